@@ -1,0 +1,48 @@
+WASM := wasm32-unknown-unknown
+NODE_MODULES := end2end/node_modules/.package-lock.json
+# The tests and benchmarks find the binary here.
+export CARGO_TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
+
+.PHONY: run install dev test lint test-rust test-board bench screenshots wasm-target linters
+
+run: wasm-target ## Build and serve. ARGS="--port 9000" passes flags
+	cargo run --release --locked -- $(ARGS)
+
+install: wasm-target ## Put `relaybay` on PATH, in Cargo's bin folder
+	cargo install --locked --path server
+
+dev: wasm-target ## Serve the board with hot reload, on a home of its own
+	scripts/dev
+
+test: lint test-rust test-board ## Everything that CI runs
+
+lint: wasm-target linters $(NODE_MODULES)
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -p relaybay -p relaybay-shared -- -D warnings
+	cargo clippy --locked --all-targets -p relaybay-app --target $(WASM) -- -D warnings
+	cd end2end && npx tsc && npx eslint --max-warnings 0
+
+test-rust: wasm-target
+	cargo test --locked -p relaybay -p relaybay-shared
+
+test-board: wasm-target $(NODE_MODULES)
+	cargo build --locked
+	cd end2end && npx playwright test --project board
+
+bench: wasm-target $(NODE_MODULES) ## Time every interface of a release build
+	cargo bench --locked --bench interfaces
+	cd end2end && RELAYBAY_PROFILE=release npx playwright test --project bench
+
+screenshots: wasm-target $(NODE_MODULES) ## Redraw the README's picture, and every page into target/screenshots
+	cargo build --locked
+	cd end2end && npx playwright test --project screenshots
+
+wasm-target:
+	@test -d "$$(rustc --print target-libdir --target $(WASM))" || rustup target add $(WASM)
+
+linters:
+	@{ cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
+
+$(NODE_MODULES): end2end/package-lock.json
+	@command -v npm >/dev/null || { echo "The tests need Node.js 20 or later. Install it, then run make again." >&2; exit 1; }
+	cd end2end && npm ci

@@ -1,0 +1,62 @@
+//! The root: the sign-in gate, the frame around every page, and the routes.
+
+use leptos::prelude::*;
+use leptos_router::{
+    components::{Route, Router, Routes},
+    path,
+};
+
+use crate::{
+    components::{sidebar::Sidebar, toasts::ToastStack},
+    pages::{
+        activity::ActivityPage,
+        board::BoardPage,
+        not_found::NotFound,
+        projects::{Landing, ProjectsPage},
+        sign_in::SignInPage,
+        task::TaskPage,
+    },
+    state::{
+        access::{self, Access},
+        clock::Clock,
+        live::Live,
+        projects::Projects,
+        theme::Theme,
+        toasts::Toasts,
+    },
+};
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_context(Theme::restore());
+    let access = access::watch();
+    move || match access.get() {
+        Access::Checking => ().into_any(),
+        Access::SignedOut(reason) => view! { <SignInPage reason /> }.into_any(),
+        Access::SignedIn(_) => view! { <Frame /> }.into_any(),
+    }
+}
+
+#[component]
+fn Frame() -> impl IntoView {
+    provide_context(Clock::start());
+    provide_context(Toasts::default());
+    provide_context(Live::connect());
+    provide_context(Projects::load());
+
+    view! {
+        <Router>
+            <Sidebar />
+            <main>
+                <Routes fallback=NotFound>
+                    <Route path=path!("/") view=Landing />
+                    <Route path=path!("/projects") view=ProjectsPage />
+                    <Route path=path!("/activity") view=ActivityPage />
+                    <Route path=path!("/p/:slug") view=BoardPage />
+                    <Route path=path!("/t/:key") view=TaskPage />
+                </Routes>
+            </main>
+            <ToastStack />
+        </Router>
+    }
+}

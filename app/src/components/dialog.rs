@@ -1,0 +1,21 @@
+//! A modal dialog. The browser traps the focus in it, and gives it back afterwards.
+
+use leptos::{html, prelude::*};
+
+/// Its contents exist only while it is open.
+#[component]
+pub fn Dialog(open: RwSignal<bool>, title: &'static str, children: ChildrenFn) -> impl IntoView {
+    let element = NodeRef::<html::Dialog>::new();
+    let contents = Memo::new(move |_| open.get());
+    Effect::new(move || match element.get() {
+        Some(dialog) if contents.get() => _ = dialog.show_modal(),
+        Some(dialog) => dialog.close(),
+        None => {}
+    });
+    view! {
+        <dialog node_ref=element aria-label=title on:close=move |_| open.set(false)>
+            <h2>{title}</h2>
+            {move || contents.get().then(|| children())}
+        </dialog>
+    }
+}

@@ -1,0 +1,29 @@
+//! What pages have in common: a header, and an empty state.
+
+use leptos::prelude::*;
+
+/// Also names the browser's tab.
+#[component]
+pub fn Header(
+    #[prop(into)] title: Signal<String>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    Effect::new(move || document().set_title(&format!("{} · relaybay", title.read())));
+    view! {
+        <header class="page-header">
+            <h1>{title}</h1>
+            {children.map(|children| children())}
+        </header>
+    }
+}
+
+/// Says why there is nothing here, and what to do next.
+#[component]
+pub fn Empty(title: &'static str, children: Children) -> impl IntoView {
+    view! {
+        <div class="empty">
+            <h2>{title}</h2>
+            <div>{children()}</div>
+        </div>
+    }
+}

@@ -1,0 +1,122 @@
+//! A task in full, as the board's panel and the task's own page both show it.
+
+mod decisions;
+mod editor;
+mod history;
+mod older;
+mod overview;
+mod reports;
+
+use leptos::prelude::*;
+use leptos_router::hooks::{use_location, use_query_map};
+use shared::Field;
+
+use self::{decisions::Decisions, editor::Editable, history::History, overview::Overview, reports::Reports};
+use super::{
+    card::marks,
+    feed::{Feed, Scope},
+    form::Select,
+    loaded::Loaded,
+    words,
+};
+use crate::state::task::OpenTask;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Overview,
+    Reports,
+    Decisions,
+    Timeline,
+}
+
+/// With each tab's name in the URL, and its label.
+const TABS: [(Tab, &str, &str); 4] = [
+    (Tab::Overview, "overview", "Overview"),
+    (Tab::Reports, "reports", "Reports"),
+    (Tab::Decisions, "decisions", "Decisions"),
+    (Tab::Timeline, "timeline", "Timeline"),
+];
+
+/// The children are further actions for the top row.
+#[component]
+pub fn TaskView(key: String, children: Children) -> impl IntoView {
+    let task = OpenTask::load(&key);
+    view! {
+        <div class="task">
+            <div class="top">
+                <span class="key one-line">{key}</span>
+                <Show when=move || task.remote.is_done()><DesktopLink task /></Show>
+                {children()}
+            </div>
+            <Loaded remote=task.remote>
+                <Heading task />
+                <Tabs task />
+            </Loaded>
+        </div>
+    }
+}
+
+#[component]
+fn DesktopLink(task: OpenTask) -> impl IntoView {
+    let link = task.select(|task| task.card.session.as_ref()?.desktop_link.clone());
+    move || link.get().map(|href| view! { <a class="btn" href=href rel="external">"Open in desktop"</a> })
+}
+
+#[component]
+fn Heading(task: OpenTask) -> impl IntoView {
+    let card = task.select(|task| task.card.clone());
+    let menu = move |field: Field, choices| {
+        let value = task.select(move |task| task.value(field).unwrap_or_default());
+        view! { <Select label=field.spec().label choices value on_pick=move |choice| task.pick(field, choice) /> }
+    };
+    view! {
+        <h2><Editable task field=Field::Title /></h2>
+        <div class="tags">
+            <span class="stage">{menu(Field::Stage, words::stage_choices())}</span>
+            {menu(Field::Size, words::size_choices())}
+            {move || marks(&card.read())}
+        </div>
+    }
+}
+
+#[component]
+fn Tabs(task: OpenTask) -> impl IntoView {
+    let (query, location) = (use_query_map(), use_location());
+    let current = Memo::new(move |_| {
+        let name = query.read().get("tab").unwrap_or_default();
+        TABS.iter().find(|(_, known, _)| *known == name).map_or(Tab::Overview, |(tab, ..)| *tab)
+    });
+    let key = task.select(|task| task.card.key.clone());
+    let link = move |(tab, name, label): (Tab, &'static str, &'static str)| {
+        let href = move || {
+            let mut query = query.get();
+            query.replace("tab", name.into());
+            format!("{}{}", location.pathname.read(), query.to_query_string())
+        };
+        let count = task.select(move |task| match tab {
+            Tab::Reports => count(&task.reports),
+            Tab::Decisions => count(&task.decisions),
+            Tab::Overview | Tab::Timeline => String::new(),
+        });
+        view! { <a href=href aria-current=move || (current.get() == tab).then_some("page")>{label} {count}</a> }
+    };
+
+    view! {
+        <nav class="tabs" aria-label="Task">{TABS.map(link)}</nav>
+        <div class="tab">
+            {move || match current.get() {
+                Tab::Overview => view! { <Overview task /> <History task /> }.into_any(),
+                Tab::Reports => view! { <Reports task /> }.into_any(),
+                Tab::Decisions => view! { <Decisions task /> }.into_any(),
+                Tab::Timeline => view! { <Feed scope=Scope::Task(key.get()) /> }.into_any(),
+            }}
+        </div>
+    }
+}
+
+fn count<T>(page: &shared::Page<T>) -> String {
+    match page.items.len() {
+        0 => String::new(),
+        shown => format!(" {shown}{}", if page.more { "+" } else { "" }),
+    }
+}

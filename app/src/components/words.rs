@@ -1,0 +1,75 @@
+//! What the board calls things.
+
+use shared::{Actor, Change, Field, FieldChange, Role, Size, Stage, UnlogReason};
+
+pub fn stage(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Plan => "Plan",
+        Stage::Dev => "Dev",
+        Stage::Review => "Review",
+        Stage::Test => "Test",
+        Stage::Live => "Live",
+        Stage::Done => "Done",
+    }
+}
+
+pub fn stage_choices() -> Vec<(String, String)> {
+    Stage::ALL.iter().map(|&it| (it.to_string(), stage(it).into())).collect()
+}
+
+pub fn size_choices() -> Vec<(String, String)> {
+    let sizes = Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}")));
+    std::iter::once((String::new(), "No size".into())).chain(sizes).collect()
+}
+
+/// An agent cannot pass for the owner by its choice of name.
+pub fn actor(actor: &Actor) -> String {
+    match (actor.role, actor.name.as_deref()) {
+        (Role::Owner, _) => "You".into(),
+        (Role::Agent, None) => "An agent".into(),
+        (Role::Agent, Some(name)) => format!("{name} (agent)"),
+    }
+}
+
+/// What the actor did, as the rest of a sentence.
+pub fn change(change: &Change) -> String {
+    match change {
+        Change::ProjectCreated { name } => format!("created the project “{name}”"),
+        Change::ProjectUpdated { fields } => {
+            format!("changed the project's {}", fields.join(", ").replace('_', " "))
+        }
+        Change::TaskCreated { title, stage: to } => format!("created “{title}” in {}", stage(*to)),
+        Change::TaskUpdated { fields } => fields.iter().map(field_change).collect::<Vec<_>>().join(", "),
+        Change::StageChanged { from, to, note, .. } => {
+            let note = note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+            format!("moved it from {} to {}{note}", stage(*from), stage(*to))
+        }
+        Change::SessionBound { name, .. } => format!("bound the session “{name}”"),
+        Change::SessionUnbound { name, .. } => format!("unbound the session “{name}”"),
+        Change::TrackerUnlogged { reason } => {
+            let work = match reason {
+                UnlogReason::Report => "a report",
+                UnlogReason::Progress => "new progress",
+                UnlogReason::Reopened => "a move back",
+            };
+            format!("left the work log behind with {work}")
+        }
+        Change::SessionSeen { name, .. } => format!("introduced the session “{name}”"),
+        Change::SessionRenamed { name, .. } => format!("renamed a session to “{name}”"),
+        Change::AliasAdded { name, alias, .. } => format!("made “{alias}” an alias of “{name}”"),
+        Change::ReportAdded { status: Some(status), summary, .. } => format!("reported {status} · {summary}"),
+        Change::ReportAdded { status: None, summary, .. } => format!("reported: {summary}"),
+        Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),
+    }
+}
+
+fn field_change(FieldChange { field, to }: &FieldChange) -> String {
+    let name = field.spec().label.to_lowercase();
+    match (field, to.as_deref()) {
+        (_, None) => format!("cleared {name}"),
+        (Field::Description | Field::Progress, _) => format!("rewrote the {name}"),
+        (Field::TrackerLogged, Some("true")) => "marked the work as logged".into(),
+        (Field::TrackerLogged, _) => "marked the work as not logged".into(),
+        (_, Some(to)) => format!("set {name} to “{to}”"),
+    }
+}

@@ -1,0 +1,33 @@
+//! Everything that happened, newest first.
+
+use leptos::prelude::*;
+use leptos_router::hooks::query_signal;
+use shared::Slug;
+
+use crate::{
+    components::{
+        feed::{Feed, Scope},
+        form::Select,
+        page::Header,
+    },
+    state::projects::Projects,
+};
+
+#[component]
+pub fn ActivityPage() -> impl IntoView {
+    let projects = expect_context::<Projects>();
+    let (project, set_project) = query_signal::<String>("project");
+    let filter = move || {
+        let named = projects.all.get().into_iter().map(|project| (project.slug.0, project.name));
+        let choices = std::iter::once((String::new(), "All projects".into())).chain(named).collect();
+        let value = Signal::derive(move || project.get().unwrap_or_default());
+        let pick = move |slug: String| set_project.set(Some(slug).filter(|slug| !slug.is_empty()));
+        view! { <Select label="Project" choices value on_pick=pick /> }
+    };
+    let scope = move || project.get().map_or(Scope::Everything, |slug| Scope::Project(Slug(slug)));
+
+    view! {
+        <Header title="Activity">{filter}</Header>
+        <div class="sheet">{move || view! { <Feed scope=scope() /> }}</div>
+    }
+}

@@ -1,0 +1,98 @@
+//! A project's board: six columns, and a panel for the open task.
+
+use leptos::{html, prelude::*};
+use leptos_router::hooks::{use_navigate, use_params_map, use_query_map};
+use shared::{Slug, Stage};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+use super::not_found::NotFound;
+use crate::{
+    components::{
+        button::Button,
+        column::{Column, Drag},
+        dialog::Dialog,
+        keys::shortcut,
+        loaded::Loaded,
+        new_task::NewTask,
+        page::{Empty, Header},
+        project_form::EditProjectForm,
+        task::TaskView,
+    },
+    state::{board::Cards, projects::Projects},
+};
+
+#[component]
+pub fn BoardPage() -> impl IntoView {
+    let (params, projects) = (use_params_map(), expect_context::<Projects>());
+    let slug = Memo::new(move |_| projects.find(&params.read().get("slug")?).map(|project| project.slug));
+    view! {
+        <Loaded remote=projects.remote>
+            {move || match slug.get() {
+                Some(slug) => view! { <ProjectBoard slug /> }.into_any(),
+                None => view! { <NotFound /> }.into_any(),
+            }}
+        </Loaded>
+    }
+}
+
+#[component]
+fn ProjectBoard(slug: Slug) -> impl IntoView {
+    let (projects, query) = (expect_context::<Projects>(), use_query_map());
+    let (cards, remote) = Cards::load(slug.clone());
+    let slug = StoredValue::new(slug);
+    let project = Memo::new(move |_| projects.find(&slug.read_value().0));
+    let name = Signal::derive(move || project.get().map(|project| project.name).unwrap_or_default());
+
+    let open_task = Memo::new(move |_| query.read().get("task").map(|key| key.to_ascii_lowercase()));
+    let (selected, drag) = (Selector::new(move || open_task.get()), Drag::default());
+    let (creating, editing) = (RwSignal::new(false), RwSignal::new(false));
+    shortcut("c", move || creating.set(true));
+
+    view! {
+        <Header title=name>
+            <Button on:click=move |_| editing.set(true)>"Edit project"</Button>
+            <span class="grow"></span>
+            <Button primary=true hint="C" on:click=move |_| creating.set(true)>"New task"</Button>
+        </Header>
+        <Loaded remote>
+            <div class="columns">
+                {Stage::ALL.iter().map(|&stage| view! { <Column stage cards drag selected=selected.clone() /> }).collect_view()}
+            </div>
+            <Show when=move || cards.is_empty()>
+                <Empty title="No tasks yet">
+                    "Press " <kbd>"C"</kbd> " to create one, or let an agent do it with " <code>"task_create"</code> "."
+                </Empty>
+            </Show>
+        </Loaded>
+        {move || open_task.get().map(|key| view! { <Panel project=slug.get_value() key /> })}
+        <Dialog open=creating title="New task"><NewTask project=slug.get_value() cards open=creating /></Dialog>
+        <Dialog open=editing title="Edit project">
+            {project.get_untracked().map(|project| view! { <EditProjectForm project open=editing /> })}
+        </Dialog>
+    }
+}
+
+/// Takes the focus when it opens, and gives it back to its card when it closes.
+#[component]
+fn Panel(project: Slug, key: String) -> impl IntoView {
+    let (navigate, panel) = (use_navigate(), NodeRef::<html::Aside>::new());
+    let (page, card) = (format!("/t/{key}"), format!("[data-task='{key}'] .title"));
+    let close = Callback::new(move |()| {
+        navigate(&format!("/p/{project}"), Default::default());
+        if let Ok(Some(link)) = document().query_selector(&card) {
+            _ = link.unchecked_ref::<HtmlElement>().focus();
+        }
+    });
+    shortcut("Escape", move || close.run(()));
+    Effect::new(move || _ = panel.get().map(|panel| panel.focus()));
+
+    view! {
+        <aside class="panel" aria-label="Task" tabindex="-1" node_ref=panel>
+            <TaskView key>
+                <a class="btn" href=page>"Full page"</a>
+                <Button hint="Esc" on:click=move |_| close.run(())>"Close"</Button>
+            </TaskView>
+        </aside>
+    }
+}

@@ -1,0 +1,28 @@
+//! The time, for ages that keep themselves current.
+
+use gloo_timers::callback::Interval;
+use js_sys::Date;
+use leptos::prelude::*;
+use shared::Timestamp;
+
+#[derive(Clone, Copy)]
+pub struct Clock(Trigger);
+
+impl Clock {
+    pub fn start() -> Self {
+        let tick = Trigger::new();
+        StoredValue::new_local(Interval::new(10_000, move || tick.notify()));
+        Self(tick)
+    }
+
+    /// How long ago `at` was, such as `40s` or `12m`.
+    pub fn age(self, at: &Timestamp) -> String {
+        self.0.track();
+        match ((Date::now() - Date::parse(&at.0)) / 1000.0) as u64 {
+            seconds @ ..60 => format!("{seconds}s"),
+            seconds @ ..3600 => format!("{}m", seconds / 60),
+            seconds @ ..86_400 => format!("{}h", seconds / 3600),
+            seconds => format!("{}d", seconds / 86_400),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! What the board knows, and how that stays current.
+
+pub mod access;
+pub mod board;
+pub mod clock;
+pub mod draft;
+pub mod live;
+pub mod projects;
+pub mod remote;
+mod tabs;
+pub mod task;
+pub mod theme;
+pub mod toasts;

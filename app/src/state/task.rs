@@ -1,0 +1,137 @@
+//! The task that is open, and editing it.
+
+use leptos::prelude::*;
+use shared::{
+    Card, Field, FieldKind, LiveEvent, Problem, ProblemKind, Role, Size, Stage, Task, TaskFields, TaskText,
+    Written,
+};
+
+use super::{live::Live, remote::Remote, toasts::Toasts};
+use crate::api;
+
+#[derive(Clone, Copy)]
+pub struct OpenTask {
+    task: RwSignal<Option<Task>>,
+    pub remote: Remote,
+    path: StoredValue<String>,
+    toasts: Toasts,
+}
+
+pub enum NotSaved {
+    /// Someone else changed the same field first. The task now shows their value.
+    ChangedMeanwhile,
+    Refused(String),
+}
+
+impl From<Problem> for NotSaved {
+    fn from(problem: Problem) -> Self {
+        Self::Refused(problem.message)
+    }
+}
+
+impl OpenTask {
+    pub fn load(key: &str) -> Self {
+        let (task, path) = (RwSignal::new(None), format!("/tasks/{}", api::encode(key)));
+        let remote = Remote::new(path.clone(), move |loaded| task.set(Some(loaded)), |_| {});
+        let key = key.to_ascii_lowercase();
+        // An update carries the card, but neither the long texts nor the history.
+        expect_context::<Live>().on_update(move |update: &LiveEvent| {
+            if update.card.as_ref().is_some_and(|card| card.key.0 == key || card.id.to_string() == key) {
+                remote.reload();
+            }
+        });
+        Self { task, remote, path: StoredValue::new(path), toasts: expect_context() }
+    }
+
+    /// Follows one part of the task. Only for views that are shown once it has loaded.
+    pub fn select<T: PartialEq + Send + Sync + 'static>(
+        self,
+        part: impl Fn(&Task) -> T + Send + Sync + 'static,
+    ) -> Memo<T> {
+        Memo::new(move |_| part(self.task.read().as_ref().expect("the task has loaded")))
+    }
+
+    /// The API path of something that belongs to the task.
+    pub fn path(self, rest: &str) -> String {
+        format!("{}{rest}", self.path.read_value())
+    }
+
+    /// Sets `field` to `text`, provided that it still holds `base`. The new value shows at once, and
+    /// the old one again if it is not saved. Others' changes to other fields are no obstacle.
+    pub async fn save(self, field: Field, text: String, base: Option<String>) -> Result<(), NotSaved> {
+        let (fields, path) = (parse(field, &text)?, self.path(""));
+        let Some(mut known) = self.task.get_untracked() else { return Ok(()) };
+        loop {
+            if known.value(field) != base {
+                self.task.try_set(Some(known));
+                return Err(NotSaved::ChangedMeanwhile);
+            }
+            self.task.try_set(Some(foresee(known.clone(), &fields)));
+            let guarded = format!("{path}?expected_version={}", known.card.version);
+            let problem = match api::patch::<Written<Card>>(&guarded, &fields).await {
+                Ok(written) => {
+                    let card = self.toasts.warn(written);
+                    self.task.try_update(|task| task.iter_mut().for_each(|task| adopt(task, &card)));
+                    return Ok(());
+                }
+                Err(problem) => problem,
+            };
+            self.task.try_set(Some(known));
+            if problem.error != ProblemKind::Conflict {
+                self.remote.reload();
+                return Err(problem.into());
+            }
+            known = api::get(&path).await?;
+        }
+    }
+
+    /// For a control with no text to lose: a refusal becomes a toast.
+    pub fn pick(self, field: Field, value: String) {
+        let base = self.task.with_untracked(|task| task.as_ref()?.value(field));
+        leptos::task::spawn_local(async move {
+            match self.save(field, value, base).await {
+                Ok(()) => {}
+                Err(NotSaved::Refused(message)) => self.toasts.fail(message),
+                Err(NotSaved::ChangedMeanwhile) => {
+                    self.toasts.fail(format!("{} was changed meanwhile. Look again.", field.spec().label));
+                }
+            }
+        });
+    }
+}
+
+fn adopt(task: &mut Task, card: &Card) {
+    if card.version > task.card.version {
+        task.card = card.clone();
+    }
+}
+
+/// The task as it will look once `fields` are saved.
+fn foresee(mut task: Task, fields: &TaskFields) -> Task {
+    task.card.assign(fields);
+    for (slot, edit) in [(&mut task.description, &fields.description), (&mut task.progress, &fields.progress)]
+    {
+        if let Some(text) = edit {
+            *slot = text.clone().map(|text| TaskText { body: text.into(), author: Role::Owner.into() });
+        }
+    }
+    task
+}
+
+fn parse(field: Field, text: &str) -> Result<TaskFields, NotSaved> {
+    let (mut fields, text) = (TaskFields::default(), text.trim());
+    match field.spec().kind {
+        FieldKind::Stage => fields.stage = Stage::parse(text),
+        FieldKind::Size => fields.size = Some(Size::parse(text)),
+        FieldKind::Flag => fields.tracker_logged = text.parse().ok(),
+        FieldKind::Integer => {
+            let number = if text.is_empty() { Ok(0) } else { text.parse() };
+            fields.priority = Some(number.map_err(|_| NotSaved::Refused("Enter a whole number.".into()))?);
+        }
+        _ => match fields.text_mut(field) {
+            Some(slot) => *slot = Some(Some(text.to_owned()).filter(|text| !text.is_empty())),
+            None => fields.title = Some(text.into()),
+        },
+    }
+    Ok(fields)
+}

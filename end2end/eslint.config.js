@@ -1,0 +1,15 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import playwright from 'eslint-plugin-playwright';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['test-results', 'playwright-report'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  { files: ['board/**'], extends: [playwright.configs['flat/recommended']] },
+);

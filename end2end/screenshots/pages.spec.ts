@@ -1,0 +1,41 @@
+// Draws every page of the demo, in both themes and at two widths.
+
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from '../support/fixtures.ts';
+import { TARGET } from '../support/server.ts';
+
+/** Each page's path, and something that shows it has loaded. */
+const PAGES = {
+  board: ['/p/acme-shop', '.card'],
+  task: ['/p/acme-shop?task=acme-shop-6', '.fields'],
+  reports: ['/p/acme-shop?task=acme-shop-6&tab=reports', '.item'],
+  decisions: ['/p/acme-shop?task=acme-shop-6&tab=decisions', '.item'],
+  timeline: ['/p/acme-shop?task=acme-shop-6&tab=timeline', '.feed li'],
+  'task-page': ['/t/acme-shop-4', '.fields'],
+  projects: ['/projects', '.item'],
+  activity: ['/activity', '.feed li'],
+} as const;
+
+test.use({ command: 'demo' });
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  for (const width of [1440, 390]) {
+    test(`${colorScheme}, ${width} px`, async ({ page, owner, server }) => {
+      const file = (name: string): string => join(TARGET, 'screenshots', `${name}-${colorScheme}-${width}.png`);
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 860 });
+
+      await page.goto(server.url);
+      await expect(page.locator('.sign-in')).toBeVisible();
+      await page.screenshot({ path: file('sign-in') });
+
+      for (const [name, [path, loaded]] of Object.entries(PAGES)) {
+        await owner.visit(path);
+        await expect(page.locator(loaded).first()).toBeVisible();
+        await page.screenshot({ path: file(name) });
+      }
+      if (colorScheme === 'light' && width === 1440) copyFileSync(file('board'), join(import.meta.dirname, '../../docs/board.png'));
+    });
+  }
+}

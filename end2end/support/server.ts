@@ -1,0 +1,63 @@
+// The built binary, on a throwaway home.
+
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+export const TARGET = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, '../../target');
+export const BINARY = join(TARGET, process.env.RELAYBAY_PROFILE ?? 'debug', 'relaybay');
+
+export class Server {
+  readonly root = mkdtempSync(join(tmpdir(), 'relaybay-test-'));
+  readonly env = {
+    HOME: this.root,
+    TMPDIR: this.root,
+    RELAYBAY_HOME: this.root,
+    HANDOFF_DIR: join(this.root, 'handoff'),
+    CLAUDE_CONFIG_DIR: join(this.root, 'claude'),
+    CODEX_HOME: join(this.root, 'codex'),
+  };
+  url = '';
+  private process?: ChildProcess;
+
+  constructor(config = '') {
+    writeFileSync(join(this.root, 'config.toml'), config);
+  }
+
+  /** After a stop, it comes back on the same port. */
+  async start(command: 'serve' | 'demo' = 'serve'): Promise<void> {
+    const port = this.url ? new URL(this.url).port : '0';
+    const env = { ...this.env, RELAYBAY_LOG: 'warn' };
+    const child = spawn(BINARY, [command, '--port', port], { env, stdio: ['ignore', 'pipe', 'inherit'] });
+    this.process = child;
+    for await (const line of createInterface(child.stdout)) {
+      const [label, value = ''] = line.split(/: +/);
+      if (label === 'Board') this.url = value;
+      if (label === 'Home') this.env.RELAYBAY_HOME = value;
+      if (label === 'Next') return;
+    }
+    throw new Error('the server did not start');
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    const child = this.process;
+    this.process = undefined;
+    if (child?.kill(signal)) await once(child, 'exit');
+  }
+
+  async dispose(): Promise<void> {
+    await this.stop();
+    rmSync(this.root, { recursive: true });
+  }
+
+  cli(...args: string[]): string {
+    return execFileSync(BINARY, args, { env: this.env, encoding: 'utf8' }).trim();
+  }
+
+  signInLink(path = '/'): string {
+    return this.cli('open', '--print').replace('/#', `${path}#`);
+  }
+}

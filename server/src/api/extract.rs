@@ -1,0 +1,51 @@
+//! axum's extractors, refusing in the API's own error format.
+
+use axum::{
+    extract::{
+        FromRequest, FromRequestParts,
+        rejection::{JsonRejection, QueryRejection},
+    },
+    http::{StatusCode, request::Parts},
+};
+use shared::{ProblemKind, Role, excerpt};
+
+use crate::{domain::Caller, error::Error, http::MAX_BODY_BYTES};
+
+#[derive(FromRequest)]
+#[from_request(via(axum::Json), rejection(Error))]
+pub struct Body<T>(pub T);
+
+#[derive(FromRequestParts)]
+#[from_request(via(axum::extract::Query), rejection(Error))]
+pub struct Query<T>(pub T);
+
+impl From<JsonRejection> for Error {
+    fn from(rejection: JsonRejection) -> Self {
+        if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE {
+            return Self::new(
+                ProblemKind::TooLarge,
+                format!("The body is over {} MiB. Send less.", MAX_BODY_BYTES >> 20),
+            );
+        }
+        misshapen(&rejection.body_text())
+    }
+}
+
+impl From<QueryRejection> for Error {
+    fn from(rejection: QueryRejection) -> Self {
+        misshapen(&rejection.body_text())
+    }
+}
+
+fn misshapen(why: &str) -> Error {
+    Error::invalid(format!("{}. /api/v1/openapi.json describes what to send.", excerpt(why, 600)))
+}
+
+impl<S: Sync> FromRequestParts<S> for Caller {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Error> {
+        let role = parts.extensions.get::<Role>().copied();
+        role.map(Self::from).ok_or_else(|| Error::new(ProblemKind::Unauthorized, "This route needs a token."))
+    }
+}

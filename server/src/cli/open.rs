@@ -1,0 +1,36 @@
+//! `relaybay open`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use shared::{Role, SignInCode};
+
+use crate::{
+    client::{self, Client},
+    home::Home,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print the sign-in link instead of opening it
+    #[arg(long)]
+    print: bool,
+}
+
+pub fn run(home: &Home, args: &Args) -> Result<()> {
+    let url = client::ensure_running(home, Duration::from_secs(30))?;
+    let link = sign_in_link(&url, &Client::new(home, &url, Role::Owner)?.post("/api/v1/sign-in/codes")?);
+    if args.print {
+        println!("{link}");
+    } else {
+        open::that_detached(link)
+            .context("cannot open a browser. `relaybay open --print` prints the link")?;
+        println!("Opening {url}. If no browser appears, `relaybay open --print` prints the link.");
+    }
+    Ok(())
+}
+
+/// The code is in the fragment, which browsers send to no server.
+pub fn sign_in_link(url: &str, code: &SignInCode) -> String {
+    format!("{url}/#code={}", code.code)
+}

@@ -1,0 +1,81 @@
+//! Following the log as it grows.
+//!
+//! A follower reads the log at its own pace, and the bus only wakes it. So replay and live updates
+//! are the same code, and a slow follower holds nothing that a writer needs.
+
+use std::time::Duration;
+
+use async_stream::try_stream;
+use futures::Stream;
+use itertools::Itertools;
+use shared::{Change, Event, EventId, LiveEvent, PING_SECONDS, StreamMessage};
+use tokio::time::timeout;
+
+use super::{after, head};
+use crate::{
+    domain::{App, projects, tasks},
+    error::Result,
+};
+
+/// Further behind than this, loading everything again is cheaper than a replay.
+const REPLAY_LIMIT: i64 = 1_000;
+const BATCH: u32 = 200;
+
+/// Every event after `since`, or from now on, until the server stops.
+pub fn follow(
+    app: App,
+    since: Option<EventId>,
+    build: &'static str,
+) -> impl Stream<Item = Result<StreamMessage>> {
+    try_stream! {
+        let mut bus = app.store.subscribe();
+        let mut cursor = match since {
+            Some(since) => since,
+            None => head(&mut *app.store.pool().acquire().await?).await?,
+        };
+        yield StreamMessage::Ready { from: cursor, build: build.into() };
+
+        while !app.stopping.is_cancelled() {
+            // Whatever was published by now is in the read below.
+            bus = bus.resubscribe();
+            let (messages, newest) = catch_up(&app, cursor).await?;
+            for message in messages {
+                cursor = message.cursor().unwrap_or(cursor);
+                yield message;
+            }
+            if cursor == newest {
+                let woken = timeout(Duration::from_secs(PING_SECONDS.into()), bus.recv());
+                if let Some(Err(_silence)) = app.stopping.run_until_cancelled(woken).await {
+                    yield StreamMessage::Ping;
+                }
+            }
+        }
+    }
+}
+
+/// The next messages for a follower at `cursor`, and the id of the newest event.
+async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, EventId)> {
+    let db = &mut *app.store.snapshot().await?;
+    let newest = head(db).await?;
+    // A cursor past the end is from another database, such as the one that a backup replaced.
+    if !(newest.0 - REPLAY_LIMIT..=newest.0).contains(&cursor.0) {
+        return Ok((vec![StreamMessage::Resync { from: newest }], newest));
+    }
+
+    let rows = after(db, cursor, BATCH).await?;
+    let ids = rows.iter().filter_map(|row| row.task_id).unique().collect_vec();
+    let cards = tasks::by_ids(db, &app.settings, &ids).await?;
+    let mut messages = Vec::with_capacity(rows.len());
+    for row in rows {
+        let card = cards.iter().find(|card| Some(card.id) == row.task_id).cloned();
+        let event = Event::from(row);
+        let project = match (&event.change, &event.project) {
+            (Change::ProjectCreated { .. } | Change::ProjectUpdated { .. }, Some(slug)) => {
+                Some(projects::find(db, &slug.0).await?)
+            }
+            _ => None,
+        };
+        messages.push(StreamMessage::Update(Box::new(LiveEvent { event, card, project })));
+    }
+    Ok((messages, newest))
+}

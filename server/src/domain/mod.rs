@@ -1,0 +1,57 @@
+//! The use cases, a module a feature, each beside its SQL. Nothing here knows HTTP or MCP.
+
+pub mod decisions;
+pub mod events;
+pub mod paging;
+pub mod projects;
+pub mod reports;
+pub mod rules;
+pub mod sessions;
+pub mod sign_in;
+pub mod snapshot;
+pub mod tasks;
+mod text;
+mod write;
+
+use std::{ops::Deref, sync::Arc};
+
+use tokio_util::sync::CancellationToken;
+
+pub use self::write::Caller;
+use self::{rules::Rulebook, sign_in::SignInCodes, write::Write};
+use crate::{home::Home, settings::Settings, store::Store};
+
+/// What the use cases work with. It holds none of them.
+#[derive(Clone)]
+pub struct App(Arc<Parts>);
+
+pub struct Parts {
+    pub home: Home,
+    pub settings: Settings,
+    pub store: Store,
+    pub rulebook: Rulebook,
+    sign_in_codes: SignInCodes,
+    /// Cancelled when the server begins to stop. Whatever waits must end with it.
+    pub stopping: CancellationToken,
+}
+
+impl App {
+    pub async fn open(home: Home, settings: Settings) -> anyhow::Result<Self> {
+        Ok(Self(Arc::new(Parts {
+            store: Store::open(&home.database()).await?,
+            rulebook: Rulebook::new(&settings),
+            sign_in_codes: SignInCodes::default(),
+            stopping: CancellationToken::new(),
+            home,
+            settings,
+        })))
+    }
+}
+
+impl Deref for App {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}

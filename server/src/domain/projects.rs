@@ -1,0 +1,202 @@
+//! Creating, changing and listing projects.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use shared::{
+    Change, NewProject, Project, ProjectFields, ProjectId, ProjectSummary, Slug, Stage, Written, excerpt,
+    limits,
+};
+use sqlx::SqliteConnection;
+
+use super::{App, Caller, Write, text};
+use crate::{
+    error::{Error, Result},
+    store::Subject,
+};
+
+pub enum Upserted {
+    Created(Project),
+    Updated(Project),
+    Unchanged(Project),
+}
+
+impl From<&Project> for Subject {
+    fn from(project: &Project) -> Self {
+        Self { project: Some(project.id), task: None }
+    }
+}
+
+pub async fn list(app: &App) -> Result<Vec<ProjectSummary>> {
+    let mut db = app.store.snapshot().await?;
+    let projects = sqlx::query_as!(
+        Project,
+        "SELECT id, slug, name, repo_path, description, created_at FROM project ORDER BY slug"
+    )
+    .fetch_all(&mut *db)
+    .await?;
+    let counts: HashMap<_, _> = sqlx::query!(
+        r#"SELECT project_id, stage_rank AS "stage_rank!", count(*) AS "tasks!: i64"
+           FROM task GROUP BY project_id, stage_rank"#
+    )
+    .map(|row| ((row.project_id, row.stage_rank), row.tasks))
+    .fetch_all(&mut *db)
+    .await?
+    .into_iter()
+    .collect();
+
+    let summarise = |project: Project| {
+        let count = |stage: &Stage| (*stage, counts.get(&(project.id, *stage as i64)).copied().unwrap_or(0));
+        ProjectSummary { tasks: Stage::ALL.iter().map(count).collect(), project }
+    };
+    Ok(projects.into_iter().map(summarise).collect())
+}
+
+pub async fn get(app: &App, slug: &str) -> Result<Project> {
+    find(&mut *app.store.pool().acquire().await?, slug).await
+}
+
+pub async fn create(app: &App, caller: Caller, new: NewProject) -> Result<Written<Project>> {
+    let slug = check_slug(&new.slug)?;
+    let fields = check(ProjectFields {
+        name: new.name.filter(|name| !name.trim().is_empty()),
+        repo_path: Some(new.repo_path),
+        description: Some(new.description),
+    })?;
+    app.write(caller, async move |w| match lookup(&mut w.tx.db, &slug.0).await? {
+        None => insert(w, slug, fields).await,
+        Some(_) => Err(Error::conflict(format!("The project `{slug}` exists already. Choose another slug."))),
+    })
+    .await
+}
+
+pub async fn update(
+    app: &App,
+    caller: Caller,
+    slug: String,
+    fields: ProjectFields,
+) -> Result<Written<Project>> {
+    let fields = check(fields)?;
+    app.write(caller, async move |w| {
+        let mut project = find(&mut w.tx.db, &slug).await?;
+        change(w, &mut project, fields).await?;
+        Ok(project)
+    })
+    .await
+}
+
+pub async fn upsert(
+    app: &App,
+    caller: Caller,
+    slug: &str,
+    fields: ProjectFields,
+) -> Result<Written<Upserted>> {
+    let (slug, fields) = (check_slug(slug)?, check(fields)?);
+    app.write(caller, async move |w| {
+        let Some(mut project) = lookup(&mut w.tx.db, &slug.0).await? else {
+            return insert(w, slug, fields).await.map(Upserted::Created);
+        };
+        let changed = change(w, &mut project, fields).await?;
+        Ok(if changed { Upserted::Updated(project) } else { Upserted::Unchanged(project) })
+    })
+    .await
+}
+
+/// The project of that slug, in any letter case.
+pub(super) async fn find(db: &mut SqliteConnection, slug: &str) -> Result<Project> {
+    if let Some(project) = lookup(db, slug).await? {
+        return Ok(project);
+    }
+    let known = sqlx::query_scalar!("SELECT slug FROM project ORDER BY slug LIMIT 30").fetch_all(db).await?;
+    let advice = match known.as_slice() {
+        [] => "There are none yet; create one".into(),
+        known => format!("Use one of {}, or create it", known.iter().join(", ")),
+    };
+    Err(Error::not_found(format!(
+        "Unknown project `{}`. {advice} with project_upsert.",
+        excerpt(slug, limits::SLUG)
+    )))
+}
+
+/// For filters: the id of the project, if one is named.
+pub(super) async fn find_id(db: &mut SqliteConnection, slug: Option<&str>) -> Result<Option<ProjectId>> {
+    match slug {
+        Some(slug) => Ok(Some(find(db, slug).await?.id)),
+        None => Ok(None),
+    }
+}
+
+async fn lookup(db: &mut SqliteConnection, slug: &str) -> Result<Option<Project>> {
+    let query = sqlx::query_as!(
+        Project,
+        r#"SELECT id AS "id!", slug, name, repo_path, description, created_at
+           FROM project WHERE slug = lower(trim(?))"#,
+        slug
+    );
+    Ok(query.fetch_optional(db).await?)
+}
+
+fn check_slug(slug: &str) -> Result<Slug> {
+    let slug = text::line("slug", limits::SLUG).required(slug)?.to_ascii_lowercase();
+    if slug.starts_with('-') || !slug.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+        return Err(Error::invalid(format!(
+            "`slug` takes lowercase letters, digits and dashes, and starts with no dash. \
+             Write it like acme-shop, not {slug:?}."
+        )));
+    }
+    Ok(Slug(slug))
+}
+
+fn check(fields: ProjectFields) -> Result<ProjectFields> {
+    Ok(ProjectFields {
+        name: fields.name.map(|name| text::line("name", limits::NAME).required(&name)).transpose()?,
+        repo_path: text::line("repo_path", limits::NOTE).edit(fields.repo_path)?,
+        description: text::block("description", limits::NOTE).edit(fields.description)?,
+    })
+}
+
+async fn insert(w: &mut Write<'_>, slug: Slug, fields: ProjectFields) -> Result<Project> {
+    let project = sqlx::query_as!(
+        Project,
+        r#"INSERT INTO project (slug, name, repo_path, description, created_at)
+         VALUES (?1, coalesce(?2, ?1), ?3, ?4, ?5)
+         RETURNING id AS "id!", slug, name, repo_path, description, created_at"#,
+        slug,
+        fields.name,
+        fields.repo_path.flatten(),
+        fields.description.flatten(),
+        w.tx.now,
+    )
+    .fetch_one(&mut w.tx.db)
+    .await?;
+    w.log(&project, Change::ProjectCreated { name: project.name.clone() }).await?;
+    Ok(project)
+}
+
+/// Returns whether anything differed.
+async fn change(w: &mut Write<'_>, project: &mut Project, fields: ProjectFields) -> Result<bool> {
+    fn set<T: PartialEq>(name: &str, slot: &mut T, value: Option<T>) -> Option<String> {
+        *slot = value.filter(|value| value != slot)?;
+        Some(name.into())
+    }
+    let changed = [
+        set("name", &mut project.name, fields.name),
+        set("repo_path", &mut project.repo_path, fields.repo_path),
+        set("description", &mut project.description, fields.description),
+    ];
+    let fields = changed.into_iter().flatten().collect_vec();
+    if fields.is_empty() {
+        return Ok(false);
+    }
+    sqlx::query!(
+        "UPDATE project SET name = ?, repo_path = ?, description = ? WHERE id = ?",
+        project.name,
+        project.repo_path,
+        project.description,
+        project.id,
+    )
+    .execute(&mut w.tx.db)
+    .await?;
+    w.log(&*project, Change::ProjectUpdated { fields }).await?;
+    Ok(true)
+}

@@ -1,0 +1,157 @@
+//! A card's way to and from its row.
+
+use shared::{Card, ProjectId, SessionId, Size, Slug, Stage, TaskId, TaskKey, Timestamp, excerpt, limits};
+use sqlx::{SqliteConnection, types::Json};
+
+use crate::{
+    clock,
+    domain::Write,
+    error::{Error, Result},
+    settings::Settings,
+    store::Subject,
+};
+
+/// A row of the `card` view. sqlx misjudges which columns of a view can be null, so queries on views
+/// are `_unchecked`: their SQL and column names are checked, and their types come from the struct.
+pub(super) struct CardRow {
+    pub id: TaskId,
+    pub key: TaskKey,
+    pub project_id: ProjectId,
+    pub project: Slug,
+    pub title: String,
+    pub stage: Stage,
+    #[expect(dead_code, reason = "queries sort by it")]
+    pub stage_rank: i64,
+    pub stage_note: Option<String>,
+    pub size: Option<Size>,
+    pub priority: i32,
+    pub waiting_on: Option<String>,
+    pub next_step: Option<String>,
+    pub next_step_stale: bool,
+    pub branch: Option<String>,
+    pub doc_path: Option<String>,
+    pub tracker_name: Option<String>,
+    pub tracker_ref: Option<String>,
+    pub tracker_url: Option<String>,
+    pub tracker_logged: bool,
+    pub session_id: Option<SessionId>,
+    pub session_name: Option<String>,
+    pub desktop_id: Option<String>,
+    pub version: i64,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    pub closed_at: Option<Timestamp>,
+}
+
+impl CardRow {
+    pub fn into_card(self, settings: &Settings) -> Card {
+        let session = self.session_id.zip(self.session_name);
+        let mut card = Card {
+            id: self.id,
+            key: self.key,
+            project_id: self.project_id,
+            project: self.project,
+            title: self.title,
+            stage: self.stage,
+            stage_note: self.stage_note,
+            size: self.size,
+            priority: self.priority,
+            waiting_on: self.waiting_on,
+            next_step: self.next_step,
+            next_step_stale: self.next_step_stale,
+            branch: self.branch,
+            doc_path: self.doc_path,
+            tracker_name: self.tracker_name,
+            tracker_ref: self.tracker_ref,
+            tracker_url: self.tracker_url,
+            tracker_logged: self.tracker_logged,
+            session: session.map(|(id, name)| settings.session_ref(id, name, self.desktop_id)),
+            version: self.version,
+            created_at: self.created_at,
+            updated_at: self.updated_at,
+            closed_at: self.closed_at,
+            ..Card::default()
+        };
+        mark(&mut card, settings);
+        card
+    }
+}
+
+/// Works out the marks that depend on the settings and the date, and so are never stored.
+pub(super) fn mark(card: &mut Card, settings: &Settings) {
+    let done = card.stage == Stage::Done;
+    card.needs_owner = !done && card.waiting_on.as_deref().is_some_and(|who| settings.names_owner(who));
+    card.not_logged = done && settings.require_tracker_log && !card.tracker_logged;
+    card.archived = !card.not_logged
+        && card.closed_at.as_ref().is_some_and(|closed| *closed < clock::days_ago(settings.done_window_days));
+}
+
+impl From<&Card> for Subject {
+    fn from(card: &Card) -> Self {
+        Self { project: Some(card.project_id), task: Some(card.id) }
+    }
+}
+
+/// The task with that key, in any letter case, or with that id.
+pub async fn find(db: &mut SqliteConnection, settings: &Settings, task: &str) -> Result<Card> {
+    let key = task.trim().to_ascii_lowercase();
+    let id = key.trim_start_matches('#').parse::<i64>().ok();
+    let query = sqlx::query_as_unchecked!(
+        CardRow,
+        "SELECT * FROM card WHERE id = coalesce(?, (SELECT id FROM task WHERE key = ?))",
+        id,
+        key
+    );
+    match query.fetch_optional(db).await? {
+        Some(row) => Ok(row.into_card(settings)),
+        None => Err(Error::not_found(format!(
+            "Unknown task `{}`. Pass a key such as acme-shop-12, or a task's id; task_list shows them.",
+            excerpt(task, limits::NAME),
+        ))),
+    }
+}
+
+pub async fn by_ids(db: &mut SqliteConnection, settings: &Settings, ids: &[TaskId]) -> Result<Vec<Card>> {
+    let query = sqlx::query_as_unchecked!(
+        CardRow,
+        "SELECT * FROM card WHERE id IN (SELECT value FROM json_each(?))",
+        Json(ids)
+    );
+    Ok(query.map(|row| row.into_card(settings)).fetch_all(db).await?)
+}
+
+/// Stores `card` as the task's next version.
+pub async fn save(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
+    card.version += 1;
+    card.updated_at = w.tx.now.clone();
+    mark(card, &w.app.settings);
+    sqlx::query!(
+        "UPDATE task SET title = ?, stage = ?, stage_note = ?, size = ?, priority = ?, waiting_on = ?,
+             next_step = ?, next_step_stale = ?, branch = ?, doc_path = ?, tracker_name = ?,
+             tracker_ref = ?, tracker_url = ?, tracker_logged = ?, session_id = ?, version = ?,
+             updated_at = ?, closed_at = ?
+         WHERE id = ?",
+        card.title,
+        card.stage,
+        card.stage_note,
+        card.size,
+        card.priority,
+        card.waiting_on,
+        card.next_step,
+        card.next_step_stale,
+        card.branch,
+        card.doc_path,
+        card.tracker_name,
+        card.tracker_ref,
+        card.tracker_url,
+        card.tracker_logged,
+        card.session.as_ref().map(|session| session.id),
+        card.version,
+        card.updated_at,
+        card.closed_at,
+        card.id,
+    )
+    .execute(&mut w.tx.db)
+    .await?;
+    Ok(())
+}

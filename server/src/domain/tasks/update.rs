@@ -1,0 +1,105 @@
+//! Changing a task's fields, its stage among them, and all that follows from that.
+
+use shared::{Card, Change, Field, FieldChange, Stage, TaskFields, Written, excerpt, limits};
+
+use super::{card, fields, tracker};
+use crate::{
+    domain::{App, Caller, Write, rules},
+    error::{Error, Result},
+};
+
+pub struct Updated {
+    pub card: Card,
+    /// The stage that the task left, if it moved.
+    pub moved_from: Option<Stage>,
+    /// Apart from the move and its note.
+    pub changed: Vec<Field>,
+    /// The task lost its `tracker_logged` mark, because there is new work to log.
+    pub unlogged: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    Edit,
+    Report,
+}
+
+pub async fn update(
+    app: &App,
+    caller: Caller,
+    task: String,
+    fields: TaskFields,
+    expected_version: Option<i64>,
+) -> Result<Written<Updated>> {
+    let fields = fields::check(fields)?;
+    app.write(caller, async move |w| {
+        let card = card::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        if let Some(expected) = expected_version.filter(|expected| *expected != card.version) {
+            return Err(Error::conflict(format!(
+                "Version conflict: {} is at version {}, not {expected}. Nothing changed. \
+                 Read the task again, then repeat the change with the current version.",
+                card.key, card.version,
+            )));
+        }
+        apply(w, card, &fields, Cause::Edit).await
+    })
+    .await
+}
+
+/// Makes one new version of the task from checked `fields`, or none if they change nothing.
+pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: Cause) -> Result<Updated> {
+    let mut card = before.clone();
+    card.assign(fields);
+    let moved_from = (card.stage != before.stage).then_some(before.stage);
+    if moved_from.is_some() {
+        card.stage_note = fields.stage_note.clone().flatten();
+        card.closed_at = (card.stage == Stage::Done).then(|| w.tx.now.clone());
+    }
+    card.next_step_stale = card.next_step.is_some()
+        && fields.next_step.is_none()
+        && (before.next_step_stale || moved_from.is_some());
+    if tracker::is_new_issue(&before, &card) {
+        card.tracker_logged = fields.tracker_logged.unwrap_or(false);
+    }
+
+    let texts = fields::save_texts(w, card.id, fields).await?;
+    let changes = differences(&before, &card, &texts);
+    let changed: Vec<_> = changes.iter().map(|change| change.field).collect();
+
+    let unlog = tracker::new_work(&before, &card, cause, &changed)
+        .filter(|_| card.tracker_logged && fields.tracker_logged.is_none());
+    card.tracker_logged &= unlog.is_none();
+
+    if let Some(from) = moved_from {
+        let warnings = rules::check_move(w, &card).await?;
+        w.warnings.extend_from_slice(&warnings);
+        w.log(&card, Change::StageChanged { from, to: card.stage, note: card.stage_note.clone(), warnings })
+            .await?;
+    }
+    if !changes.is_empty() {
+        w.log(&card, Change::TaskUpdated { fields: changes }).await?;
+    }
+    if let Some(reason) = unlog {
+        w.log(&card, Change::TrackerUnlogged { reason }).await?;
+    }
+    if card != before || !changed.is_empty() {
+        tracker::record(w, &before, &card).await?;
+        card::save(w, &mut card).await?;
+    }
+    Ok(Updated { card, moved_from, changed, unlogged: unlog.is_some() })
+}
+
+/// What `task.updated` says. A move and its note have an event of their own.
+fn differences(before: &Card, after: &Card, texts: &[(Field, Option<&str>)]) -> Vec<FieldChange> {
+    let moved = before.stage != after.stage;
+    let confirmed = before.next_step_stale && !after.next_step_stale;
+    let differs = |field: &&Field| match **field {
+        Field::Stage | Field::StageNote if moved => false,
+        Field::NextStep if confirmed => true,
+        field => before.value(field) != after.value(field),
+    };
+    let change = |field, to: Option<&str>| FieldChange { field, to: to.map(|to| excerpt(to, limits::TITLE)) };
+
+    let short = Field::ALL.iter().filter(differs).map(|&field| change(field, after.value(field).as_deref()));
+    short.chain(texts.iter().map(|&(field, to)| change(field, to))).collect()
+}

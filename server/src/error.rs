@@ -1,0 +1,55 @@
+//! The one error type of every use case. `mcp` and `http` each render it in one place.
+
+use shared::{Problem, ProblemKind};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Says what was wrong and what to do next, in words for whoever made the call.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub kind: ProblemKind,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::Invalid, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::NotFound, message)
+    }
+
+    pub fn conflict(message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::Conflict, message)
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Self {
+        Self::new(ProblemKind::Unavailable, message)
+    }
+
+    pub fn panicked() -> Self {
+        Self::unavailable("relaybay hit a bug and dropped this request. Its log has the details.")
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        tracing::error!(%error, "the database failed");
+        Self::unavailable(format!(
+            "The database failed ({error}). Nothing changed. Check that the disk has room and that \
+             no other program holds the database, then try again."
+        ))
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self { error: error.kind, message: error.message }
+    }
+}

@@ -1,0 +1,70 @@
+//! The folder that holds one owner's data, and what each file in it is for.
+
+mod lock;
+mod tokens;
+
+use std::{
+    fs::{self, DirBuilder, Permissions},
+    io::Write,
+    os::unix::fs::{DirBuilderExt, PermissionsExt},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use tempfile::NamedTempFile;
+
+pub use self::{lock::ServerLock, tokens::random_secret};
+
+#[derive(Debug, Clone)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `folder`, or else relaybay's place in the platform's data folder. Creates nothing.
+    pub fn locate(folder: Option<PathBuf>) -> Result<Self> {
+        let folder = match folder {
+            Some(folder) => std::path::absolute(folder)?,
+            None => etcetera::base_strategy::choose_native_strategy()
+                .context("cannot find your data folder; pass --home")?
+                .data_dir()
+                .join("relaybay"),
+        };
+        Ok(Self(folder))
+    }
+
+    /// Makes the folder if it is missing, and closes it to other users.
+    pub fn create(&self) -> Result<()> {
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&self.0)
+            .and_then(|()| fs::set_permissions(&self.0, Permissions::from_mode(0o700)))
+            .with_context(|| {
+                format!("cannot use {} as the home; choose another with --home", self.0.display())
+            })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.0.join("relaybay.db")
+    }
+
+    pub fn config(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    /// Where a server that runs in the background writes its output.
+    pub fn log(&self) -> PathBuf {
+        self.0.join("server.log")
+    }
+
+    /// A file of mode 0600 that holds `text`, ready to be moved into place whole.
+    fn draft(&self, text: &str) -> Result<NamedTempFile> {
+        let mut file = NamedTempFile::new_in(&self.0)?;
+        file.write_all(text.as_bytes())?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,18 @@
+//! relaybay's server and command line. `docs/architecture.md` is the map.
+
+mod api;
+pub mod cli;
+mod client;
+mod clock;
+mod demo;
+mod domain;
+mod error;
+mod home;
+mod http;
+mod lenient;
+mod mcp;
+mod server;
+mod settings;
+mod store;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

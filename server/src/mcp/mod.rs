@@ -1,0 +1,104 @@
+//! MCP over stateless Streamable HTTP: arguments in, one use case, markdown out.
+
+pub mod answer;
+mod arguments;
+mod instructions;
+mod resources;
+mod tool;
+mod tools;
+
+use std::sync::Arc;
+
+use axum::http::request::Parts;
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+        ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+    },
+    service::RequestContext,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
+};
+use shared::{Role, excerpt};
+
+use self::tool::{Call, Toolbox};
+use crate::{VERSION, domain::App, http::MAX_BODY_BYTES};
+
+#[derive(Clone)]
+pub struct Handler {
+    app: App,
+    tools: Arc<Toolbox>,
+    info: Arc<ServerConfig>,
+}
+
+/// Keeps no session, so a restart of the server costs its clients nothing.
+pub fn service(app: App) -> StreamableHttpService<Handler, NeverSessionManager> {
+    let info = ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+        .with_server_info(Implementation::new("relaybay", VERSION))
+        .with_instructions(instructions::text(&app.rulebook.global));
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(MAX_BODY_BYTES)
+        // `http::origin` checks Host and Origin for every route.
+        .disable_allowed_hosts();
+    let handler = Handler { app, tools: Arc::new(tools::all()), info: Arc::new(info) };
+    StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config)
+}
+
+type Context = RequestContext<RoleServer>;
+type Paging = Option<PaginatedRequestParams>;
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::clone(&self.info)
+    }
+
+    async fn list_tools(&self, _: Paging, _: Context) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.definitions()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let role = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Role>());
+        let role =
+            *role.ok_or_else(|| ErrorData::internal_error("the request was not authenticated", None))?;
+        let call = Call { app: self.app.clone(), role };
+        let Some(running) = self.tools.call(&request.name, request.arguments.unwrap_or_default(), call)
+        else {
+            let message = format!("Unknown tool `{}`. tools/list names them.", excerpt(&request.name, 60));
+            return Err(ErrorData::invalid_params(message, None));
+        };
+        let result = match running.await {
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.message)]),
+        };
+        Ok(result.into())
+    }
+
+    async fn list_resources(&self, _: Paging, _: Context) -> Result<ListResourcesResult, ErrorData> {
+        Ok(ListResourcesResult::with_all_items(resources::list(&self.app).await?))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Paging,
+        _: Context,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates()))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        Ok(resources::read(&self.app, request.uri).await?.into())
+    }
+}

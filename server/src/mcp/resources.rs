@@ -1,0 +1,87 @@
+//! The `relaybay://` resources. Each is the same markdown as a tool's answer, or a fixed table.
+
+use itertools::Itertools;
+use rmcp::{
+    ErrorData,
+    model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate},
+};
+use shared::{Field, FieldKind, ProblemKind, Size, Stage, excerpt};
+
+use super::tools::{rules_text, snapshot_text};
+use crate::{
+    domain::{App, projects},
+    error::{Error, Result},
+};
+
+const MARKDOWN: &str = "text/markdown";
+
+pub async fn list(app: &App) -> Result<Vec<Resource>> {
+    let fixed = [
+        Resource::new("relaybay://rules", "rules").with_description("The global working rules"),
+        Resource::new("relaybay://schema/task", "task-schema")
+            .with_description("The fields that task_patch takes"),
+    ];
+    let snapshots = projects::list(app).await?.into_iter().map(|summary| {
+        let project = summary.project;
+        Resource::new(format!("relaybay://project/{}", project.slug), project.slug.0).with_title(project.name)
+    });
+    Ok(fixed.into_iter().chain(snapshots).map(|resource| resource.with_mime_type(MARKDOWN)).collect())
+}
+
+pub fn templates() -> Vec<ResourceTemplate> {
+    [
+        ("relaybay://project/{slug}", "project", "A project's snapshot, as project_snapshot gives it"),
+        ("relaybay://rules/{project}", "project-rules", "A project's working rules, as rules_get gives them"),
+    ]
+    .map(|(uri, name, about)| {
+        ResourceTemplate::new(uri, name).with_description(about).with_mime_type(MARKDOWN)
+    })
+    .into()
+}
+
+pub async fn read(app: &App, uri: String) -> Result<ReadResourceResult> {
+    let path = uri.strip_prefix("relaybay://").unwrap_or_default().trim_end_matches('/');
+    let text = match path.split('/').collect_vec()[..] {
+        ["project", slug] => snapshot_text(app, slug, false, Default::default()).await?,
+        ["rules"] => rules_text(app, None, None).await?,
+        ["rules", project] => rules_text(app, Some(project), None).await?,
+        ["schema", "task"] => task_schema(),
+        _ => {
+            return Err(Error::not_found(format!(
+                "Unknown resource `{}`. resources/list and resources/templates/list name them.",
+                excerpt(&uri, 200),
+            )));
+        }
+    };
+    Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(MARKDOWN)]))
+}
+
+fn task_schema() -> String {
+    let row = |field: &Field| {
+        let spec = field.spec();
+        let kind = match spec.kind {
+            FieldKind::Line(max) | FieldKind::Text(max) => format!("text, up to {max} characters"),
+            FieldKind::Markdown(max) => format!("markdown, up to {max} characters"),
+            FieldKind::Url(max) => format!("http(s) URL, up to {max} characters"),
+            FieldKind::Stage => Stage::ALL.iter().join(", "),
+            FieldKind::Size => Size::ALL.iter().join(", "),
+            FieldKind::Integer => "integer".into(),
+            FieldKind::Flag => "boolean".into(),
+        };
+        let clear = if field.can_be_cleared() { r#"`"-"`, `""` or `null`"# } else { "cannot be cleared" };
+        format!("| `{field}` | {kind} | {} | {clear} |", spec.about)
+    };
+    format!(
+        "| Field | Type | Description | To clear |\n|---|---|---|---|\n{}",
+        Field::ALL.iter().map(row).join("\n")
+    )
+}
+
+impl From<Error> for ErrorData {
+    fn from(error: Error) -> Self {
+        match error.kind {
+            ProblemKind::NotFound => Self::resource_not_found(error.message, None),
+            _ => Self::internal_error(error.message, None),
+        }
+    }
+}

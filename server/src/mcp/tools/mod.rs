@@ -1,0 +1,50 @@
+//! The tools, a file a group.
+
+mod bindings;
+mod decisions;
+mod events;
+mod projects;
+mod reports;
+mod rules;
+mod snapshot;
+mod task_reads;
+mod task_writes;
+
+pub use self::{rules::rules_text, snapshot::snapshot_text};
+use super::tool::Toolbox;
+
+pub fn all() -> Toolbox {
+    Toolbox::default()
+        .with::<projects::ProjectList>()
+        .with::<projects::ProjectUpsert>()
+        .with::<snapshot::ProjectSnapshot>()
+        .with::<task_reads::TaskList>()
+        .with::<task_reads::TaskGet>()
+        .with::<task_writes::TaskCreate>()
+        .with::<task_writes::TaskUpdate>()
+        .with::<task_writes::TaskPatch>()
+        .with::<task_writes::TaskSetStage>()
+        .with::<bindings::TaskBindSession>()
+        .with::<bindings::TaskUnbindSession>()
+        .with::<reports::ReportAdd>()
+        .with::<decisions::DecisionAdd>()
+        .with::<decisions::DecisionList>()
+        .with::<events::EventsSince>()
+        .with::<rules::RulesGet>()
+}
+
+/// What every file here uses.
+mod prelude {
+    pub use itertools::Itertools;
+    pub use schemars::JsonSchema;
+    pub use serde::Deserialize;
+
+    pub use crate::{
+        error::Result,
+        mcp::{
+            answer,
+            arguments::{Paged, Who, edit, given},
+            tool::{Call, Effect, Tool},
+        },
+    };
+}

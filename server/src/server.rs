@@ -1,0 +1,92 @@
+//! A server's life: lock the home, open the store, listen, and stop cleanly.
+
+use std::{
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use axum::serve::ListenerExt;
+use shared::Role;
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+};
+
+use crate::{
+    domain::App,
+    home::{Home, ServerLock},
+    http,
+    settings::Settings,
+};
+
+/// How long requests get to finish once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub struct Server {
+    pub app: App,
+    pub url: String,
+    listener: TcpListener,
+    _lock: ServerLock,
+}
+
+impl Server {
+    /// Connections queue up from here on, and are answered once `run` is called.
+    pub async fn start(home: Home, settings: Settings) -> Result<Self> {
+        home.create()?;
+        let lock = home.lock()?;
+        let (host, port) = (settings.host.trim_matches(['[', ']']), settings.port);
+        let listener = TcpListener::bind((host, port))
+            .await
+            .with_context(|| format!("cannot listen on {host}:{port}. Choose another --port or --host"))?;
+        let url = format!("http://{}", reachable(listener.local_addr()?));
+
+        let app = App::open(home, settings).await?;
+        for role in Role::ALL {
+            app.home.token(*role)?;
+        }
+        stop_on_signal(&app)?;
+        lock.announce(&url)?;
+        Ok(Self { app, url, listener, _lock: lock })
+    }
+
+    pub async fn run(self) -> Result<()> {
+        let stopping = self.app.stopping.clone();
+        let listener = self.listener.tap_io(|connection| _ = connection.set_nodelay(true));
+        let serving = axum::serve(listener, http::router(self.app.clone()))
+            .with_graceful_shutdown(stopping.clone().cancelled_owned());
+        let out_of_grace = async {
+            stopping.cancelled().await;
+            tokio::time::sleep(GRACE).await;
+        };
+        tracing::info!(url = self.url, "serving");
+        tokio::select! {
+            served = serving => served?,
+            () = out_of_grace => tracing::warn!("some requests were still open"),
+        }
+        self.app.store.close().await;
+        tracing::info!("stopped");
+        Ok(())
+    }
+}
+
+fn stop_on_signal(app: &App) -> Result<()> {
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        let (mut signal, stopping) = (signal(kind)?, app.stopping.clone());
+        tokio::spawn(async move {
+            signal.recv().await;
+            stopping.cancel();
+        });
+    }
+    Ok(())
+}
+
+/// A server on every address is reached on the loopback one.
+fn reachable(mut address: SocketAddr) -> SocketAddr {
+    match address.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    address
+}

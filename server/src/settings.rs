@@ -1,0 +1,120 @@
+//! The server's settings: defaults, then `config.toml`, then `RELAYBAY_<KEY>`, then flags.
+
+use std::{env, fs, io, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use shared::{RulesMode, SessionId, SessionRef};
+
+use crate::{domain::rules::RulesLayer, lenient::Reader};
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Settings {
+    pub host: String,
+    pub port: u16,
+    /// Names under which the server may be reached, besides the loopback ones.
+    pub allowed_hosts: Vec<String>,
+    pub desktop_link_template: String,
+    pub done_window_days: u16,
+    pub require_tracker_log: bool,
+    /// Values of `waiting_on` that mean the owner.
+    pub owner_names: Vec<String>,
+    pub rules_mode: RulesMode,
+    pub rules: RulesLayer,
+    /// Further environment variables that a server started in the background keeps.
+    pub pass_env: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            host: "127.0.0.1".into(),
+            port: 8765,
+            allowed_hosts: Vec::new(),
+            desktop_link_template: "claude://claude.ai/epitaxy/{id}".into(),
+            done_window_days: 7,
+            require_tracker_log: false,
+            owner_names: ["owner", "me", "you"].map(String::from).into(),
+            rules_mode: RulesMode::default(),
+            rules: RulesLayer::default(),
+            pass_env: Vec::new(),
+        }
+    }
+}
+
+/// Marks an error as the settings' fault, for the exit code.
+#[derive(Debug, thiserror::Error)]
+#[error("bad settings")]
+pub struct BadSettings;
+
+impl Settings {
+    pub fn load(file: &Path) -> Result<Self> {
+        let reader = Reader::<Self>::new("key");
+        let load = || {
+            let in_file = || format!("in {}", file.display());
+            let mut keys = reader.conform(read_file(file).with_context(in_file)?).with_context(in_file)?;
+            for (key, value) in from_environment(&reader) {
+                let variable = || format!("in {}", variable(key));
+                keys[key] =
+                    reader.conform(Value::from_iter([(key, value)])).with_context(variable)?[key].take();
+            }
+            reader.read(keys)?.checked()
+        };
+        load().context(BadSettings)
+    }
+
+    fn checked(self) -> Result<Self> {
+        ensure!(
+            self.desktop_link_template.contains("{id}"),
+            "`desktop_link_template` must hold {{id}}, where the session's id goes."
+        );
+        for host in &self.allowed_hosts {
+            ensure!(
+                host.parse::<axum::http::uri::Authority>().is_ok(),
+                "`allowed_hosts` takes names such as board.example.com or board.example.com:8443, not {host:?}."
+            );
+        }
+        Ok(self)
+    }
+
+    /// Whether `waiting_on` starts with a name of the owner, as `Owner (needs a decision)` does.
+    pub fn names_owner(&self, waiting_on: &str) -> bool {
+        let waiting_on = waiting_on.to_lowercase();
+        let waiting_on = waiting_on.trim_start_matches('@').trim_start_matches("the ");
+        self.owner_names.iter().any(|name| {
+            let rest = waiting_on.strip_prefix(&name.to_lowercase());
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        })
+    }
+
+    pub fn session_ref(&self, id: SessionId, name: String, desktop_id: Option<String>) -> SessionRef {
+        let desktop_link = desktop_id.as_ref().map(|id| self.desktop_link_template.replace("{id}", id));
+        SessionRef { id, name, desktop_id, desktop_link }
+    }
+}
+
+fn read_file(file: &Path) -> Result<Value> {
+    match fs::read_to_string(file) {
+        Ok(text) => Ok(toml::from_str(&text)?),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Map::new().into()),
+        Err(error) => Err(error).context("cannot read it as UTF-8 text"),
+    }
+}
+
+fn variable(key: &str) -> String {
+    format!("RELAYBAY_{}", key.to_uppercase())
+}
+
+/// The keys that the environment sets. A list there is JSON, or separated by commas.
+fn from_environment(reader: &Reader<Settings>) -> impl Iterator<Item = (&str, Value)> {
+    let keys = reader.schema().get("properties").and_then(Value::as_object).into_iter().flatten();
+    keys.filter_map(|(key, schema)| {
+        let text = env::var(variable(key)).ok().filter(|text| !text.is_empty())?;
+        let commas = schema["type"] == "array" && !text.starts_with('[');
+        let value = if commas { text.split(',').map(str::trim).collect() } else { text.into() };
+        Some((key.as_str(), value))
+    })
+}

@@ -1,0 +1,78 @@
+//! Opening and migrating the database, and refusing one that is not ours to change.
+
+use std::{path::Path, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use sqlx::{
+    ConnectOptions, Connection, SqliteConnection, SqlitePool,
+    migrate::Migrator,
+    sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous},
+};
+
+static MIGRATOR: Migrator = sqlx::migrate!("../migrations");
+
+/// "rbay", in the header of every database that relaybay makes.
+const APPLICATION_ID: i32 = 0x7262_6179;
+const READERS: u32 = 4;
+
+fn options(file: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new()
+        .filename(file)
+        .busy_timeout(Duration::from_secs(5))
+        .statement_cache_capacity(512)
+        .disable_statement_logging()
+}
+
+pub fn readers(file: &Path) -> SqlitePool {
+    SqlitePoolOptions::new()
+        .max_connections(READERS)
+        .test_before_acquire(false)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .connect_lazy_with(options(file).read_only(true))
+}
+
+pub async fn writer(file: &Path) -> Result<SqliteConnection> {
+    let open = async {
+        let options = options(file).create_if_missing(true).synchronous(SqliteSynchronous::Full);
+        let mut db = options.connect().await?;
+        if let Err(refusal) = check_is_ours(&mut db).await {
+            db.close().await?;
+            return Err(refusal);
+        }
+        sqlx::raw_sql("PRAGMA journal_mode = WAL; PRAGMA temp_store = MEMORY").execute(&mut db).await?;
+        MIGRATOR.run(&mut db).await?;
+        Ok(db)
+    };
+    open.await.with_context(|| format!("cannot open {}", file.display()))
+}
+
+/// Claims an empty database. Writes nothing to any other.
+async fn check_is_ours(db: &mut SqliteConnection) -> Result<()> {
+    let (application, tables, migrated): (i32, i64, bool) = sqlx::query_as(
+        "SELECT (SELECT application_id FROM pragma_application_id), count(*),
+                total(name = '_sqlx_migrations') > 0
+         FROM sqlite_schema",
+    )
+    .fetch_one(&mut *db)
+    .await?;
+
+    if application == 0 && tables == 0 {
+        let claim = format!("PRAGMA application_id = {APPLICATION_ID}");
+        sqlx::raw_sql(sqlx::AssertSqlSafe(claim)).execute(db).await?;
+        return Ok(());
+    }
+    ensure!(
+        application == APPLICATION_ID,
+        "another program made this database. Move it away, or choose another --home"
+    );
+    if migrated {
+        let stored: Option<i64> =
+            sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(db).await?;
+        ensure!(
+            stored <= MIGRATOR.iter().map(|migration| migration.version).max(),
+            "a newer relaybay wrote this database. Upgrade relaybay to open it"
+        );
+    }
+    Ok(())
+}

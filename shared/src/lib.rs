@@ -1,0 +1,34 @@
+//! What crosses between the server and the board: ids, commands, views, events and limits.
+//!
+//! Nothing here does I/O, and everything builds for wasm. The `server` feature adds the schema
+//! and SQLite traits, which the board leaves off.
+
+mod access;
+mod decision;
+mod event;
+mod field;
+mod ids;
+mod keywords;
+pub mod limits;
+mod project;
+mod report;
+mod response;
+mod rules;
+mod session;
+mod stream;
+mod task;
+mod text;
+
+pub use access::*;
+pub use decision::*;
+pub use event::*;
+pub use field::*;
+pub use ids::*;
+pub use project::*;
+pub use report::*;
+pub use response::*;
+pub use rules::*;
+pub use session::*;
+pub use stream::*;
+pub use task::*;
+pub use text::*;
