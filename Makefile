@@ -3,7 +3,7 @@ NODE_MODULES := end2end/node_modules/.package-lock.json
 # The tests and benchmarks find the binary here.
 export CARGO_TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
-.PHONY: run install dev test lint test-rust test-board bench screenshots wasm-target linters
+.PHONY: run install dev test lint test-rust test-board bench docs screenshots wasm-target linters
 
 run: wasm-target ## Build and serve. ARGS="--port 9000" passes flags
 	cargo run --release --locked -- $(ARGS)
@@ -31,7 +31,10 @@ test-board: wasm-target $(NODE_MODULES)
 
 bench: wasm-target $(NODE_MODULES) ## Time every interface of a release build
 	cargo bench --locked --bench interfaces
-	cd end2end && RELAYBAY_PROFILE=release npx playwright test --project bench
+	cd end2end && RELAYBAY_PROFILE=release npx playwright test --project bench --reporter dot
+
+docs: wasm-target ## Write the generated pages under docs/ again
+	UPDATE_DOCS=1 cargo test --locked --test relaybay reference
 
 screenshots: wasm-target $(NODE_MODULES) ## Redraw the README's picture, and every page into target/screenshots
 	cargo build --locked

@@ -10,7 +10,7 @@ test('a card shows its note, a stale next step, its issue, and that it needs the
 
   const card = owner.card(task, 'review');
   await expect(card).toContainText('Second round');
-  await expect(card).toContainText('Next: Card formstale');
+  await expect(card).toContainText('Next: Card form stale');
   await expect(card).toContainText('Waiting on you');
   await expect(card.getByRole('link', { name: 'Linear ENG-12 ✓' })).toHaveAttribute('href', tracker.tracker_url);
 });

@@ -184,8 +184,10 @@ fn convert(value: Value, kind: &str) -> Value {
     }
 }
 
+/// With no bound of its own, a number is held to what every integer type here can take.
 fn range(schema: &Value) -> std::ops::RangeInclusive<i64> {
-    schema["minimum"].as_i64().unwrap_or(i64::MIN)..=schema["maximum"].as_i64().unwrap_or(i64::MAX)
+    let bound = |name: &str, widest: i32| schema[name].as_i64().unwrap_or(widest.into());
+    bound("minimum", i32::MIN)..=bound("maximum", i32::MAX)
 }
 
 fn expected(schema: &Value) -> String {
@@ -195,13 +197,13 @@ fn expected(schema: &Value) -> String {
             words.iter().filter_map(Value::as_str).filter(|word| !word.is_empty()).join(", ")
         );
     }
-    match (schema["type"].as_str(), &schema["minimum"], &schema["maximum"]) {
-        (Some("integer"), Value::Null, _) => "a whole number".into(),
-        (Some("integer"), min, Value::Null) => format!("a whole number of {min} or more"),
-        (Some("integer"), min, max) => format!("a whole number from {min} to {max}"),
-        (Some("boolean"), ..) => "true or false".into(),
-        (Some("array"), ..) => "a list".into(),
-        (Some("object"), ..) => "an object".into(),
+    match schema["type"].as_str() {
+        Some("integer") => {
+            format!("a whole number from {} to {}", range(schema).start(), range(schema).end())
+        }
+        Some("boolean") => "true or false".into(),
+        Some("array") => "a list".into(),
+        Some("object") => "an object".into(),
         _ if schema["maxLength"].is_u64() => format!("text of at most {} characters", schema["maxLength"]),
         _ => "text".into(),
     }

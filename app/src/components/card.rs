@@ -37,7 +37,7 @@ fn details(card: &Card) -> impl IntoView + use<> {
     let open = card.stage != Stage::Done;
     let stale = card.next_step_stale;
     let next_step = note(&card.next_step).filter(|_| open).map(|step| {
-        view! { <p class:stale=stale>"Next: " {step} {stale.then(|| tag(Tone::Plain, "stale"))}</p> }
+        view! { <p class:stale=stale>"Next: " {step} " " {stale.then(|| tag(Tone::Plain, "stale"))}</p> }
     });
     let waiting = note(&card.waiting_on).filter(|_| open && !card.needs_owner);
     let has_tags = card.needs_owner || card.not_logged || card.tracker_ref.is_some();

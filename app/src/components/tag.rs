@@ -9,7 +9,6 @@ pub enum Tone {
     Ok,
     Wait,
     Bad,
-    New,
 }
 
 impl Tone {
@@ -19,7 +18,6 @@ impl Tone {
             Self::Ok => "ok",
             Self::Wait => "wait",
             Self::Bad => "bad",
-            Self::New => "new",
         }
     }
 }

@@ -49,8 +49,8 @@ pub async fn fill(app: &App) -> Result<()> {
 }
 
 async fn play(app: &App, project: &str, task: Task) -> Result<()> {
-    let caller =
-        Caller { role: Role::Owner, identity: Identity::new(task.session, task.session_title, None)? };
+    let role = if task.session.is_some() { Role::Agent } else { Role::Owner };
+    let caller = Caller { role, identity: Identity::new(task.session, task.session_title, None)? };
     let key = tasks::create(app, caller.clone(), project.into(), task.new).await?.value.key;
     for step in task.then {
         let (caller, key) = (caller.clone(), key.to_string());

@@ -20,7 +20,6 @@ struct Fields {
     stage_note: Option<String>,
     size: Option<SizeOrNone>,
     /// Higher is listed first
-    #[schemars(range(min = -1_000_000, max = 1_000_000))]
     priority: Option<i32>,
     /// Who acts next
     waiting_on: Option<String>,

@@ -1,0 +1,120 @@
+//! What is timed.
+
+use std::process::Command;
+
+use futures::executor::block_on;
+use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
+
+use crate::{
+    corpus::{Corpus, new_task, session, stage, words},
+    measure::Bench,
+    support::{Value, json},
+};
+
+const READ: &str = "Floor: an empty HTTP route";
+const WRITE: &str = "Floor: that, and one flushed SQLite insert";
+const PROCESS: &str = "Floor: an empty process";
+
+pub fn all(bench: &mut Bench, corpus: &Corpus) {
+    floors(bench, corpus);
+    tools(bench, corpus);
+    api(bench, corpus);
+    commands(bench, corpus);
+}
+
+fn floors(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
+    let empty_route = || server.request("GET", "/healthz", &[], "");
+    bench.time(READ, None, || (), |()| empty_route());
+
+    let file = SqliteConnectOptions::new().filename(server.sandbox.path("floor.db")).create_if_missing(true);
+    let mut db = block_on(file.connect()).unwrap();
+    let mut run = |sql: &'static str| block_on(sqlx::query(sql).execute(&mut db)).unwrap();
+    run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE row (body)");
+    bench.time(WRITE, None, || (), |()| (empty_route(), run("INSERT INTO row VALUES (randomblob(200))")));
+
+    bench.time(PROCESS, None, || (), |()| Command::new("true").output().unwrap());
+}
+
+fn tools(bench: &mut Bench, corpus: &Corpus) {
+    let (server, task) = (&corpus.server, || corpus.any_task());
+    let bound_task = || {
+        let task = task();
+        server.call("task_bind_session", json!({ "task": task, "session": session() }));
+        task
+    };
+    let cases: [(&str, &str, &dyn Fn() -> Value); _] = [
+        ("project_list", READ, &|| json!({})),
+        ("project_snapshot", READ, &|| json!({ "project": "main" })),
+        ("task_list of 50", READ, &|| json!({ "project": "main", "limit": 50 })),
+        ("task_list by session", READ, &|| json!({ "session": session(), "limit": 50 })),
+        ("task_get", READ, &|| json!({ "task": task() })),
+        ("decision_list", READ, &|| json!({ "project": "main" })),
+        (
+            "events_since",
+            READ,
+            &|| json!({ "project": "main", "since_id": fastrand::usize(..corpus.events - 100) }),
+        ),
+        ("rules_get", READ, &|| json!({ "project": "main" })),
+        ("project_upsert", WRITE, &|| json!({ "slug": "extra", "description": words(10) })),
+        ("task_create", WRITE, &|| new_task("extra")),
+        ("task_update", WRITE, &|| json!({ "task": task(), "next_step": words(8), "session": session() })),
+        ("task_patch", WRITE, &|| json!({ "task": task(), "fields": { "progress": words(40) } })),
+        ("task_set_stage", WRITE, &|| json!({ "task": task(), "stage": stage(), "next_step": words(6) })),
+        ("task_bind_session", WRITE, &|| json!({ "task": task(), "session": session() })),
+        ("task_unbind_session", WRITE, &|| json!({ "task": bound_task() })),
+        ("report_add", WRITE, &|| json!({ "task": task(), "body": words(100), "progress": words(40) })),
+        ("report_add of 100 kB", WRITE, &|| json!({ "task": "extra-1", "body": words(13_000) })),
+        ("decision_add", WRITE, &|| json!({ "project": "main", "text": words(20) })),
+    ];
+    server.call("task_create", new_task("extra"));
+    for (name, floor, arguments) in cases {
+        let tool = name.split(' ').next().unwrap();
+        bench.time(&format!("MCP {name}"), Some(floor), arguments, |arguments| server.call(tool, arguments));
+    }
+    bench.time_together(
+        "MCP task_create, 8 clients",
+        8,
+        || new_task("extra"),
+        |task| server.call("task_create", task),
+    );
+}
+
+fn api(bench: &mut Bench, corpus: &Corpus) {
+    let server = &corpus.server;
+    let cases: [(&str, &str, &dyn Fn() -> Value); _] = [
+        ("GET", "/projects", &|| Value::Null),
+        ("GET", "/projects/main/board", &|| Value::Null),
+        ("GET", "/tasks?limit=50", &|| Value::Null),
+        ("GET", "/tasks/{key}", &|| Value::Null),
+        ("GET", "/activity?task={key}", &|| Value::Null),
+        ("POST", "/projects/extra/tasks", &|| json!({ "title": words(6) })),
+        ("PATCH", "/tasks/{key}", &|| json!({ "title": words(6) })),
+        ("POST", "/tasks/{key}/reports", &|| json!({ "body": words(100) })),
+    ];
+    for (method, path, body) in cases {
+        let floor = if method == "GET" { READ } else { WRITE };
+        let request = || (path.replace("{key}", &corpus.any_task()), body());
+        bench.time(&format!("API {method} {path}"), Some(floor), request, |(path, body)| {
+            assert!(server.api(method, &path, body).status < 300);
+        });
+    }
+
+    let mut stream = server.stream(None).skip(1);
+    let write = || json!({ "task": corpus.any_task(), "branch": fastrand::u64(..) >> 1 });
+    bench.time("MCP task_update until its event is read", Some(WRITE), write, |arguments| {
+        server.call("task_update", arguments);
+        stream.next()
+    });
+}
+
+fn commands(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
+    let run = |args: &[&str]| server.sandbox.output(args);
+    bench.time("CLI token", Some(PROCESS), || (), |()| run(&["token"]));
+    bench.time("CLI open --print", Some(PROCESS), || (), |()| run(&["open", "--print"]));
+    bench.time(
+        "CLI open --print, with no server running",
+        Some(PROCESS),
+        || run(&["stop"]),
+        |_| run(&["open", "--print"]),
+    );
+}

@@ -1,0 +1,47 @@
+//! What the tests and the benchmarks drive relaybay with.
+
+mod http;
+mod sandbox;
+mod server;
+mod stream;
+
+pub use serde_json::{Value, json};
+
+pub use self::{
+    sandbox::{Ran, Sandbox},
+    server::Server,
+};
+
+pub const TASK: &str = "acme-shop-1";
+pub const DESKTOP: &str = "local_8f14e45f-ceea-467f-a0b6-1f1a2b3c4d5e";
+pub const OTHER_DESKTOP: &str = "local_3f2b8c1e-7a54-4d0b-9c6e-2e51d7a90b14";
+
+pub trait Text {
+    fn has(&self, part: &str) -> &Self;
+    fn lacks(&self, part: &str) -> &Self;
+}
+
+impl Text for str {
+    #[track_caller]
+    fn has(&self, part: &str) -> &Self {
+        assert!(self.contains(part), "expected {part:?} in:\n{self}");
+        self
+    }
+
+    #[track_caller]
+    fn lacks(&self, part: &str) -> &Self {
+        assert!(!self.contains(part), "did not expect {part:?} in:\n{self}");
+        self
+    }
+}
+
+/// Compares `text`, with its times masked, to the stored snapshot of that name.
+macro_rules! snapshot {
+    ($name:literal, $text:expr) => {
+        insta::with_settings!(
+            { filters => vec![(r"\d{4}-\d\d-\d\d[ T][\d:.]+( UTC|Z)", "[time]")], omit_expression => true, prepend_module_to_snapshot => false },
+            { insta::assert_snapshot!($name, $text) }
+        )
+    };
+}
+pub(crate) use snapshot;
