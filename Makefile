@@ -31,7 +31,7 @@ test-board: wasm-target $(NODE_MODULES)
 
 bench: wasm-target $(NODE_MODULES) ## Time every interface of a release build
 	cargo bench --locked --bench interfaces
-	cd end2end && RELAYBAY_PROFILE=release npx playwright test --project bench --reporter dot
+	cd end2end && RELAYBAY_PROFILE=release NODE_NO_WARNINGS=1 npx playwright test --project bench --reporter dot
 
 docs: wasm-target ## Write the generated pages under docs/ again
 	UPDATE_DOCS=1 cargo test --locked --test relaybay reference

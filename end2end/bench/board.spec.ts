@@ -58,8 +58,8 @@ for (const size of [1_000, 10_000]) {
       await page.keyboard.press('Escape');
     }
 
+    if (size === 1_000) console.log('| Board | First card, empty cache | Write to painted card | Open a task |\n|---|--:|--:|--:|');
     console.log(`| ${size} cards | ${median(loads)} ms, ${Math.round(bytes / 1000)} kB | ${median(moves)} ms | ${median(opens)} ms |`);
   });
 }
 
-test.beforeAll(() => console.log('| Board | First card, empty cache | Write to painted card | Open a task |\n|---|--:|--:|--:|'));
