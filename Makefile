@@ -1,9 +1,10 @@
 WASM := wasm32-unknown-unknown
 NODE_MODULES := end2end/node_modules/.package-lock.json
+CLIENTS := end2end/clients/node_modules/.package-lock.json
 # The tests and benchmarks find the binary here.
 export CARGO_TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
-.PHONY: run install dev test lint test-rust test-board bench docs screenshots wasm-target linters
+.PHONY: run install dev test lint test-rust test-board test-clients bench docs screenshots wasm-target linters
 
 run: wasm-target ## Build and serve. ARGS="--port 9000" passes flags
 	cargo run --release --locked -- $(ARGS)
@@ -14,7 +15,7 @@ install: wasm-target ## Put `relaybay` on PATH, in Cargo's bin folder
 dev: wasm-target ## Serve the board with hot reload, on a home of its own
 	scripts/dev
 
-test: lint test-rust test-board ## Everything that CI runs
+test: lint test-rust test-board ## With test-clients, all that CI runs
 
 lint: wasm-target linters $(NODE_MODULES)
 	cargo fmt --all --check
@@ -28,6 +29,10 @@ test-rust: wasm-target
 test-board: wasm-target $(NODE_MODULES)
 	cargo build --locked
 	cd end2end && npx playwright test --project board
+
+test-clients: wasm-target $(NODE_MODULES) $(CLIENTS) ## The real claude and codex, offline. Needs Linux and tmux
+	cargo build --locked
+	cd end2end && clients/offline node_modules/.bin/playwright test --project clients
 
 bench: wasm-target $(NODE_MODULES) ## Time every interface of a release build
 	cargo bench --locked --bench interfaces
@@ -46,6 +51,6 @@ wasm-target:
 linters:
 	@{ cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
 
-$(NODE_MODULES): end2end/package-lock.json
+%/node_modules/.package-lock.json: %/package-lock.json
 	@command -v npm >/dev/null || { echo "The tests need Node.js 20 or later. Install it, then run make again." >&2; exit 1; }
-	cd end2end && npm ci
+	cd $* && npm ci

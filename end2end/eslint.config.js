@@ -11,5 +11,5 @@ export default defineConfig(
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
-  { files: ['board/**'], extends: [playwright.configs['flat/recommended']] },
+  { files: ['board/**', 'clients/*.spec.ts'], extends: [playwright.configs['flat/recommended']] },
 );

@@ -1,15 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { defineConfig } from '@playwright/test';
+import { findProgram } from './support/programs.ts';
 
-/** The system's browser: `CHROMIUM` if that is set, else the first one on PATH. */
-function chromium(): string {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) => folders.map((it) => join(it, name)));
-  const found = process.env.CHROMIUM ?? candidates.find((file) => existsSync(file));
-  if (!found) throw new Error('The tests need Chromium. Install it, or set CHROMIUM to its program.');
-  return found;
-}
+const executablePath = process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
+if (!executablePath) throw new Error('The tests need Chromium. Install it, or set CHROMIUM to its program.');
 
 export default defineConfig({
   fullyParallel: true,
@@ -21,10 +14,11 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 860 },
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: chromium() },
+    launchOptions: { executablePath },
   },
   projects: [
     { name: 'board', testDir: 'board' },
+    { name: 'clients', testDir: 'clients', workers: 1, timeout: 120_000 },
     { name: 'screenshots', testDir: 'screenshots' },
     { name: 'bench', testDir: 'bench', workers: 1, timeout: 300_000 },
   ],

@@ -6,6 +6,8 @@ CREATE TABLE project (
     slug        TEXT NOT NULL UNIQUE,
     name        TEXT NOT NULL,
     repo_path   TEXT,
+    -- `repo_path` with `~` and symlinks resolved, for finding a session's project.
+    real_path   TEXT,
     description TEXT,
     -- The number in the newest task's key.
     last_number INTEGER NOT NULL DEFAULT 0,
@@ -20,14 +22,48 @@ CREATE TABLE project_rules (
 ) STRICT;
 
 CREATE TABLE session (
-    id         INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
-    -- What the board calls it. Two sessions may have the same name.
-    name       TEXT NOT NULL COLLATE NOCASE,
-    desktop_id TEXT UNIQUE,
-    -- The id under which the client's hooks report it.
-    hook_id    TEXT UNIQUE,
-    created_at TEXT NOT NULL
+    id          INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+    -- What the board calls it.
+    name        TEXT NOT NULL COLLATE NOCASE,
+    -- The name that its agent last asked for, which `name` follows unless the owner chose that.
+    label       TEXT COLLATE NOCASE,
+    owner_named INTEGER NOT NULL DEFAULT 0,
+    desktop_id  TEXT UNIQUE,
+    created_at  TEXT NOT NULL
 ) STRICT;
+CREATE INDEX session_by_name ON session (name);
+
+-- What is known of the running client behind a session. The row moves when a guess is corrected.
+CREATE TABLE terminal (
+    session_id   INTEGER PRIMARY KEY NOT NULL REFERENCES session,
+    -- The id under which the client reports it now.
+    hook_id      TEXT NOT NULL,
+    link         TEXT NOT NULL,
+    client       TEXT,
+    -- Null until a hook has reported. `activity` is as of that change; later ones are not stored.
+    status       TEXT,
+    status_since TEXT,
+    activity     TEXT,
+    -- Where it started, with symlinks resolved, and the same place in the repository's main worktree.
+    cwd          TEXT,
+    main_cwd     TEXT,
+    repo         TEXT,
+    branch       TEXT,
+    tmux_pane    TEXT,
+    -- The client's process: its id and its start time.
+    process      TEXT,
+    is_remote    INTEGER NOT NULL DEFAULT 0,
+    -- `codex queue` may be run to wake it.
+    queueable    INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX terminal_by_process ON terminal (process) WHERE process IS NOT NULL;
+
+-- Every id under which a session has been reported: /clear gives it a new one.
+CREATE TABLE hook_link (
+    hook_id    TEXT PRIMARY KEY NOT NULL,
+    session_id INTEGER NOT NULL REFERENCES session
+) STRICT, WITHOUT ROWID;
+CREATE INDEX hook_link_of_session ON hook_link (session_id);
 
 -- What a plain name passed as `session` stands for: a session of its own, or an alias of a desktop one.
 CREATE TABLE session_handle (
@@ -35,6 +71,7 @@ CREATE TABLE session_handle (
     session_id INTEGER NOT NULL REFERENCES session,
     is_alias   INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX handle_of_session ON session_handle (session_id);
 
 CREATE TABLE task (
     id              INTEGER PRIMARY KEY NOT NULL,
@@ -75,20 +112,59 @@ CREATE TABLE task_text (
     PRIMARY KEY (task_id, field)
 ) STRICT;
 
+-- A thread belongs to a task, or else to a session that the owner writes to directly.
+CREATE TABLE comment (
+    id             INTEGER PRIMARY KEY NOT NULL,
+    task_id        INTEGER REFERENCES task,
+    session_id     INTEGER REFERENCES session,
+    from_owner     INTEGER NOT NULL,
+    author         TEXT NOT NULL,
+    in_reply_to    INTEGER REFERENCES comment,
+    created_at     TEXT NOT NULL,
+    -- The session that was last handed it. `delivered` and `read` hold a shared::Mark as JSON.
+    delivered_to   INTEGER,
+    delivered      TEXT,
+    read           TEXT,
+    -- How often it has kept a turn from ending.
+    stop_blocks    INTEGER NOT NULL DEFAULT 0,
+    body           TEXT NOT NULL,
+    CHECK ((task_id IS NULL) != (session_id IS NULL))
+) STRICT;
+CREATE INDEX comment_of_thread ON comment (task_id, session_id);
+CREATE INDEX comment_unread ON comment (from_owner, task_id, session_id) WHERE read IS NULL;
+
+-- The owner's unread comments. A task's are for whichever session is bound now, so a rebind hands them over.
+CREATE VIEW mail AS
+SELECT comment.id, coalesce(task.session_id, comment.session_id) AS recipient, delivered_to, stop_blocks,
+       task.project_id, task_id, task.key AS task, body
+FROM comment LEFT JOIN task ON task.id = task_id
+WHERE from_owner = 1 AND read IS NULL;
+
 CREATE VIEW card AS
-SELECT task.*, project.slug AS project, session.name AS session_name, session.desktop_id
+SELECT task.*, project.slug AS project, session.name AS session_name, session.desktop_id,
+       (SELECT count(*) FROM comment WHERE from_owner = 0 AND task_id = task.id AND read IS NULL) AS unread_replies
 FROM task
 JOIN project ON project.id = task.project_id
 LEFT JOIN session ON session.id = task.session_id;
+
+-- What linking and the hooks need to know of a session.
+CREATE VIEW tracked AS
+SELECT id, name, label, owner_named, desktop_id, hook_id, link, status, cwd, branch, process,
+       desktop_id IS NULL AND NOT EXISTS (SELECT 1 FROM session_handle WHERE session_id = id) AS anonymous,
+       EXISTS (SELECT 1 FROM mail WHERE recipient = session.id AND delivered_to IS NOT recipient) AS has_mail
+FROM session LEFT JOIN terminal ON terminal.session_id = id;
 
 CREATE TABLE binding (
     id         INTEGER PRIMARY KEY NOT NULL,
     task_id    INTEGER NOT NULL REFERENCES task,
     session_id INTEGER NOT NULL REFERENCES session,
     bound_at   TEXT NOT NULL,
-    unbound_at TEXT
+    unbound_at TEXT,
+    -- Why it was closed, unless another session took its place.
+    reason     TEXT
 ) STRICT;
 CREATE INDEX binding_of_task ON binding (task_id);
+CREATE INDEX binding_of_session ON binding (session_id);
 
 CREATE TABLE tracker_entry (
     id           INTEGER PRIMARY KEY NOT NULL,

@@ -2,17 +2,19 @@
 
 use leptos::prelude::*;
 use leptos_router::{
-    components::{Route, Router, Routes},
+    components::{ParentRoute, Route, Router, Routes},
     path,
 };
 
 use crate::{
-    components::{sidebar::Sidebar, toasts::ToastStack},
+    components::{page::redirect, sidebar::Sidebar, toasts::ToastStack},
     pages::{
         activity::ActivityPage,
+        agents::AgentsPage,
         board::BoardPage,
         not_found::NotFound,
         projects::{Landing, ProjectsPage},
+        settings::{Integrations, SettingsPage, ThisBrowser},
         sign_in::SignInPage,
         task::TaskPage,
     },
@@ -21,6 +23,7 @@ use crate::{
         clock::Clock,
         live::Live,
         projects::Projects,
+        sessions::Sessions,
         theme::Theme,
         toasts::Toasts,
     },
@@ -43,6 +46,7 @@ fn Frame() -> impl IntoView {
     provide_context(Toasts::default());
     provide_context(Live::connect());
     provide_context(Projects::load());
+    provide_context(Sessions::load());
 
     view! {
         <Router>
@@ -51,6 +55,12 @@ fn Frame() -> impl IntoView {
                 <Routes fallback=NotFound>
                     <Route path=path!("/") view=Landing />
                     <Route path=path!("/projects") view=ProjectsPage />
+                    <Route path=path!("/agents") view=AgentsPage />
+                    <ParentRoute path=path!("/settings") view=SettingsPage>
+                        <Route path=path!("integrations") view=Integrations />
+                        <Route path=path!("browser") view=ThisBrowser />
+                        <Route path=path!("") view=|| redirect("/settings/integrations".into()) />
+                    </ParentRoute>
                     <Route path=path!("/activity") view=ActivityPage />
                     <Route path=path!("/p/:slug") view=BoardPage />
                     <Route path=path!("/t/:key") view=TaskPage />

@@ -12,5 +12,6 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen(start)]
 pub fn start() {
     console_error_panic_hook::set_once();
+    state::draft::init();
     leptos::mount::mount_to_body(app::App);
 }

@@ -99,3 +99,38 @@ test.describe('with a required work log and no done window', () => {
     await expect(owner.card(task)).toBeHidden();
   });
 });
+
+test('a card keeps the focus when an agent moves it', async ({ owner, agent }) => {
+  await owner.visit('/p/acme-shop');
+  await owner.card(task).getByRole('link').focus();
+  await agent.call('task_set_stage', { task, stage: 'live' });
+  await expect(owner.card(task, 'live').getByRole('link')).toBeFocused();
+});
+
+test('a drag that an update interrupts leaves nothing armed', async ({ page, owner, agent }) => {
+  await owner.visit('/p/acme-shop');
+  await owner.card(task).hover();
+  await page.mouse.down();
+  await owner.column('live').hover();
+  await agent.call('task_set_stage', { task, stage: 'review' });
+  await expect(owner.card(task, 'review')).toBeVisible();
+  await page.getByRole('link', { name: 'Activity' }).hover();
+  await page.mouse.up();
+
+  await page.getByRole('link', { name: 'Activity' }).dragTo(owner.column('live'));
+  await expect(page.locator('.target')).toHaveCount(0);
+  expect(await agent.call('task_get', { task })).toContain('stage: review');
+});
+
+test('Escape keeps a new task as a draft, and Cancel discards it', async ({ page, owner }) => {
+  await owner.visit('/p/acme-shop');
+  const open = (): Promise<void> => page.getByRole('button', { name: 'New task' }).click();
+  await open();
+  await page.keyboard.type('Half an idea');
+  await page.keyboard.press('Escape');
+  await open();
+  await expect(owner.dialog.getByLabel('Title')).toHaveValue('Half an idea');
+  await owner.dialog.getByRole('button', { name: 'Cancel' }).click();
+  await open();
+  await expect(owner.dialog.getByLabel('Title')).toHaveValue('');
+});

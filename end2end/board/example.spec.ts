@@ -14,7 +14,7 @@ test('each call changes the open board with no reload and no second fetch of it'
   });
 
   await agent.call('project_upsert', { slug: 'acme-shop', name: 'Acme Shop' });
-  await page.getByRole('navigation').getByRole('link', { name: 'Acme Shop' }).click();
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Acme Shop' }).click();
   await expect(page.getByText('No tasks yet')).toBeVisible();
 
   const created = await agent.call('task_create', {

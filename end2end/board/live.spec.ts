@@ -79,7 +79,7 @@ test('Activity is live, filters by project, and pages back', async ({ page, owne
 });
 
 test('the chosen theme outlasts a reload', async ({ page, owner }) => {
-  await owner.visit('/');
+  await owner.visit('/settings/browser');
   await page.getByRole('combobox', { name: 'Theme' }).selectOption('dark');
   await page.reload();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(18, 19, 22)');

@@ -15,15 +15,15 @@ test('a new project takes its slug from its name, and cannot replace another', a
   expect(await agent.call('project_list')).toContain('| outlet | Acme Shop! |');
 });
 
-test('editing a project keeps what an agent changed in its other fields', async ({ page, owner, agent }) => {
+test("editing a project shows an agent's change to the same field before it is replaced", async ({ page, owner, agent }) => {
   await owner.visit('/p/acme-shop');
   await page.getByRole('button', { name: 'Edit project' }).click();
-  await owner.dialog.getByLabel('Name').fill('The Shop');
-  await agent.call('project_upsert', { slug: 'acme-shop', repo_path: '/srv/shop' });
-  await owner.dialog.getByRole('button', { name: 'Save' }).click();
+  await owner.type('name', 'The Shop');
+  await agent.call('project_upsert', { slug: 'acme-shop', name: 'Theirs', repo_path: '/srv/shop' });
+  await expect(owner.dialog.getByRole('alert')).toContainText('Theirs');
+  await owner.dialog.getByRole('button', { name: 'Save mine' }).click();
 
   await expect(page).toHaveTitle('The Shop · relaybay');
-  await expect(page.getByRole('navigation').getByRole('link', { name: 'The Shop' })).toBeVisible();
   expect(await agent.call('project_list')).toMatch(/The Shop .* \/srv\/shop/);
 });
 

@@ -38,7 +38,7 @@ test('rotating the owner token signs an open board out', async ({ page, owner, s
 });
 
 test('signing out forgets the token', async ({ page, owner }) => {
-  await owner.visit('/');
+  await owner.visit('/settings/browser');
   await page.getByRole('button', { name: 'Sign out' }).click();
   await page.reload();
   await expect(page.getByText('Sign in from your terminal')).toBeVisible();

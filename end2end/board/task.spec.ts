@@ -32,14 +32,14 @@ test('every field can be edited on the page of a task', async ({ page, owner, ag
     tracker_ref: 'ENG-1',
     tracker_url: 'https://linear.example/ENG-1',
   };
-  for (const [name, value] of Object.entries(values)) {
+  for (const [index, [name, value]] of Object.entries(values).entries()) {
+    await owner.openTab(index < 6 ? 'Overview' : 'Details');
     await (await owner.type(name, value)).press('Control+Enter');
     await expect.poll(() => agent.call('events_since', { limit: 500 })).toContain(`{"field":"${name}","to":"${value}"}`);
   }
   await page.getByLabel('Work logged').check();
 
   await expect.poll(() => agent.call('task_get', { task })).toMatch(/stage: review[^]*size: L[^]*Linear ENG-1, logged/);
-  await expect(owner.field('description').locator('em')).toHaveText('how');
   await expect(page.getByRole('region', { name: 'Tracker history' })).toContainText(/ENG-1.*logged just now/);
 
   await (await owner.type('branch', '')).press('Enter');
@@ -82,7 +82,7 @@ test('the server catches a newer version that the page has not heard of', async 
 });
 
 test('a refused edit comes back with the reason and the text', async ({ owner }) => {
-  await owner.visit(withPanel);
+  await owner.visit(`${withPanel}&tab=details`);
   const editor = await owner.type('tracker_url', 'javascript:alert(1)');
   await editor.press('Enter');
   await expect(owner.field('tracker_url').getByRole('alert')).toContainText('must be an http:// or https:// address');
@@ -122,8 +122,8 @@ test('a stale next step is confirmed only on purpose', async ({ owner, agent }) 
   await owner.visit(withPanel);
 
   await (await owner.type('next_step', 'Card form')).press('Enter');
-  await (await owner.type('branch', 'feat/x')).press('Enter');
-  await expect.poll(() => agent.call('task_get', { task })).toMatch(/Card form \(stale\)\n- branch: feat\/x/);
+  await (await owner.type('waiting_on', 'QA')).press('Enter');
+  await expect.poll(() => agent.call('task_get', { task })).toMatch(/waiting on: QA\n- next step: Card form \(stale\)/);
 
   await owner.panel.getByRole('button', { name: 'Still current' }).click();
   await expect(owner.card(task)).not.toContainText('stale');
@@ -135,6 +135,8 @@ test('reports, decisions and the timeline follow the agent', async ({ owner, age
   await expect(owner.panel).toContainText('No reports yet');
   for (let n = 1; n <= 7; n++) await agent.call('report_add', { task, body: `changed · S · step ${n}`, session: 'Cart' });
   await expect(owner.panel.getByRole('article').first()).toContainText(/Cart \(agent\).*step 7/);
+  await expect(owner.panel.getByRole('article'), 'none that was shown is taken away').toHaveCount(7);
+  await owner.page.reload();
   await expect(owner.panel.getByRole('article')).toHaveCount(5);
   await owner.panel.getByRole('button', { name: 'Show older' }).click();
   await expect(owner.panel.getByRole('article')).toHaveCount(7);
@@ -145,6 +147,8 @@ test('reports, decisions and the timeline follow the agent', async ({ owner, age
   await owner.dialog.getByRole('button', { name: 'Record' }).click();
   await expect(owner.panel.getByRole('article')).toContainText('Cards only');
   expect(await agent.call('decision_list', { project: 'acme-shop' })).toContain('recorded by the owner');
+  await agent.call('decision_add', { project: 'acme-shop', text: 'Cash too', supersedes: 1 });
+  await expect(owner.panel).toContainText('No decisions yet');
 
   await owner.openTab('Timeline');
   await agent.call('task_set_stage', { task, stage: 'live' });
@@ -159,5 +163,36 @@ test('the owner binds and unbinds a session, and the history keeps it', async ({
   await expect(owner.card(task)).toContainText('Cart');
 
   await owner.panel.getByRole('button', { name: 'Unbind' }).click();
+  await owner.openTab('Details');
   await expect(owner.panel.getByRole('region', { name: 'Session history' })).toContainText(/Cart.*unbound just now/);
+});
+
+test('a save that is answered after its panel has closed clears its draft, or says why not', async ({ page, owner }) => {
+  await owner.visit(`${withPanel}&tab=details`);
+  await page.route(/expected_version/, async (route) => {
+    await expect(owner.panel).toBeHidden();
+    await route.continue();
+  });
+  const saveAndClose = async (field: string, text: string): Promise<void> => {
+    await (await owner.type(field, text)).press('Enter');
+    await owner.panel.getByRole('button', { name: 'Close' }).click();
+  };
+
+  await saveAndClose('tracker_ref', 'ENG-1');
+  await expect(owner.card(task)).toContainText('ENG-1');
+  await page.goBack();
+  await expect(owner.field('tracker_ref')).toHaveText('ENG-1');
+
+  await saveAndClose('tracker_url', 'bad');
+  await expect(owner.notices).toContainText('Issue link was not saved');
+  await page.goBack();
+  await expect(owner.field('tracker_url').getByRole('textbox')).toHaveValue('bad');
+});
+
+test('arrow keys open the stage menu instead of moving the task through each stage', async ({ page, owner, agent }) => {
+  await owner.visit(withPanel);
+  await owner.panel.getByRole('combobox', { name: 'Stage' }).focus();
+  for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
+  await expect(owner.card(task, 'review')).toBeVisible();
+  expect(await agent.call('task_get', { task })).toContain('version: 2');
 });

@@ -13,6 +13,10 @@ const PAGES = {
   decisions: ['/p/acme-shop?task=acme-shop-6&tab=decisions', '.item'],
   timeline: ['/p/acme-shop?task=acme-shop-6&tab=timeline', '.feed li'],
   'task-page': ['/t/acme-shop-4', '.fields'],
+  details: ['/p/acme-shop?task=acme-shop-6&tab=details', '.history'],
+  agents: ['/agents', '.item'],
+  session: ['/agents?session=5', '.fields'],
+  integrations: ['/settings/integrations', '.item'],
   projects: ['/projects', '.item'],
   activity: ['/activity', '.feed li'],
 } as const;

@@ -30,6 +30,10 @@ export class Owner {
     return this.page.getByRole('dialog');
   }
 
+  get conversation(): Locator {
+    return this.page.getByRole('region', { name: 'Conversation' });
+  }
+
   get notices(): Locator {
     return this.page.getByRole('log', { name: 'Notices' });
   }
@@ -55,6 +59,14 @@ export class Owner {
     return editor;
   }
 
+  /** Sends a comment on the open task or session. */
+  async write(text: string): Promise<void> {
+    const box = this.page.getByRole('textbox', { name: 'Write to the agent' });
+    await box.fill(text);
+    await box.press('Control+Enter');
+    await expect(box).toHaveValue('');
+  }
+
   async openTab(name: string): Promise<void> {
     await this.page.getByRole('navigation', { name: 'Task' }).getByRole('link', { name }).click();
   }
@@ -63,7 +75,7 @@ export class Owner {
 interface Fixtures {
   /** The server's config.toml. */
   config: string;
-  command: 'serve' | 'demo';
+  command: 'serve' | 'demo' | 'none';
   server: Server;
   agent: Agent;
   owner: Owner;
@@ -77,7 +89,7 @@ export const test = base.extend<Fixtures>({
 
   server: async ({ config, command }, use) => {
     const server = new Server(config);
-    await server.start(command);
+    if (command !== 'none') await server.start(command);
     await use(server);
     await server.dispose();
   },

@@ -2,19 +2,22 @@
 
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { findProgram } from './programs.ts';
 
 export const TARGET = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, '../../target');
 export const BINARY = join(TARGET, process.env.RELAYBAY_PROFILE ?? 'debug', 'relaybay');
 
 export class Server {
-  readonly root = mkdtempSync(join(tmpdir(), 'relaybay-test-'));
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'relaybay-test-')));
   readonly env = {
     HOME: this.root,
-    TMPDIR: this.root,
+    TMPDIR: join(this.root, 'tmp'),
+    // Holds git, and so that no installed client is found, nothing else.
+    PATH: join(this.root, 'bin'),
     RELAYBAY_HOME: this.root,
     HANDOFF_DIR: join(this.root, 'handoff'),
     CLAUDE_CONFIG_DIR: join(this.root, 'claude'),
@@ -25,6 +28,8 @@ export class Server {
 
   constructor(config = '') {
     writeFileSync(join(this.root, 'config.toml'), config);
+    for (const folder of [this.env.TMPDIR, this.env.PATH]) mkdirSync(folder);
+    symlinkSync(findProgram('git') ?? 'git', join(this.env.PATH, 'git'));
   }
 
   /** After a stop, it comes back on the same port. */
@@ -50,7 +55,14 @@ export class Server {
 
   async dispose(): Promise<void> {
     await this.stop();
-    rmSync(this.root, { recursive: true });
+    this.cli('stop');
+    // A client that is still shutting down may write there for a moment.
+    rmSync(this.root, { recursive: true, maxRetries: 10 });
+  }
+
+  /** Makes it look as if the client had been run on this machine. */
+  install(client: 'claude' | 'codex'): void {
+    mkdirSync(join(this.root, client));
   }
 
   cli(...args: string[]): string {

@@ -1,5 +1,6 @@
 //! relaybay's server and command line. `docs/architecture.md` is the map.
 
+mod agents;
 mod api;
 pub mod cli;
 mod client;
@@ -7,7 +8,9 @@ mod clock;
 mod demo;
 mod domain;
 mod error;
+mod git;
 mod home;
+mod hooks;
 mod http;
 mod lenient;
 mod mcp;

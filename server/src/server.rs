@@ -45,6 +45,7 @@ impl Server {
         for role in Role::ALL {
             app.home.token(*role)?;
         }
+        app.resume().await?;
         stop_on_signal(&app)?;
         lock.announce(&url)?;
         Ok(Self { app, url, listener, _lock: lock })

@@ -86,7 +86,9 @@ impl Settings {
         let waiting_on = waiting_on.trim_start_matches('@').trim_start_matches("the ");
         self.owner_names.iter().any(|name| {
             let rest = waiting_on.strip_prefix(&name.to_lowercase());
-            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            rest.is_some_and(|rest| {
+                !rest.trim_start_matches(['-', '_', '.']).starts_with(char::is_alphanumeric)
+            })
         })
     }
 

@@ -44,6 +44,8 @@ fn bad_requests_say_what_to_do_and_change_nothing() {
             400,
             "unknown field `expected_verison`",
         ),
+        ("PATCH", "/tasks/1", r#"{"title": null}"#, 400, "title: it cannot be cleared"),
+        ("GET", "/tasks/%ff", "", 400, "UTF-8"),
         ("PATCH", "/tasks/9", "{}", 404, "Unknown task"),
         ("POST", "/projects/acme-shop/tasks", "{}", 400, "needs a `title`"),
         ("GET", "/tasks?limit=many", "", 400, "limit"),

@@ -35,6 +35,7 @@ fn unbinding_checks_who_is_bound() {
             .is_empty()
     );
     bind(&server, TASK, "Cart");
+    server.refuse("task_bind_session", json!({ "task": TASK, "session": "-" })).has("task_unbind_session");
     server
         .refuse("task_unbind_session", json!({ "task": TASK, "session": "Other" }))
         .has("bound to Cart, not to Other");

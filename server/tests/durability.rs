@@ -20,7 +20,7 @@ fn eight_clients_get_800_distinct_keys_that_all_survive_kill_9() {
     let created: BTreeSet<_> = created.into_iter().flatten().collect();
     assert_eq!(created.iter().map(|(key, _)| key).collect::<BTreeSet<_>>().len(), 800);
 
-    server.kill_and_restart();
+    server.restart();
     let board = server.get("/projects/acme-shop/board");
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let stored =

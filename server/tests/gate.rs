@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-/// Every operation of the API, and MCP.
+/// Every operation of the API, and MCP and the hooks.
 fn routes(server: &Server) -> Vec<(String, String)> {
     let document = server.get("/openapi.json");
     let operations = document["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
@@ -12,7 +12,8 @@ fn routes(server: &Server) -> Vec<(String, String)> {
             .keys()
             .map(|method| (method.to_uppercase(), path.replace(['{', '}'], "")))
     });
-    operations.chain([("POST".into(), "/mcp".into())]).collect()
+    let others = ["/mcp", "/hooks/claude-code", "/hooks/codex", "/hooks/claude-code/wait"];
+    operations.chain(others.map(|path| ("POST".into(), path.into()))).collect()
 }
 
 #[test]
@@ -82,4 +83,35 @@ fn a_session_that_calls_itself_owner_is_an_agent() {
     let events =
         server.events_of(|| server.on_task("task_update", json!({ "title": "Mine", "session": "owner" })));
     assert!(events.len() == 2 && events.iter().all(|event| event["actor"]["role"] == "agent"));
+}
+
+#[test]
+fn an_agent_cannot_do_what_only_the_owner_may() {
+    let server = Server::shop("");
+    Agent::claude(&server, "h1").start();
+    let comment = r#"{"body": "Ship it"}"#;
+    let owners = [
+        ("POST", "/tasks/1/comments", comment),
+        ("POST", "/tasks/1/comments/read", ""),
+        ("GET", "/sessions", ""),
+        ("GET", "/sessions/1", ""),
+        ("PATCH", "/sessions/1", r#"{"name": "x"}"#),
+        ("POST", "/sessions/1/end", ""),
+        ("PUT", "/sessions/1/tasks/1", ""),
+        ("GET", "/sessions/1/comments", ""),
+        ("POST", "/sessions/1/comments", comment),
+        ("POST", "/sessions/1/comments/read", ""),
+        ("GET", "/integrations", ""),
+    ];
+    for (method, path, body) in owners {
+        server
+            .send(&server.agent_token, method, &format!("/api/v1{path}"), body)
+            .expect(403)
+            .text
+            .has("Only the owner");
+        assert!(
+            server.send(&server.owner_token, method, &format!("/api/v1{path}"), body).status < 300,
+            "{path}"
+        );
+    }
 }

@@ -9,6 +9,7 @@ fn the_first_line_is_read_as_models_write_it() {
         ("pushed|L|a | b", " (pushed · L): a | b"),
         ("**committed locally · M · `x` is in**", " (committed locally · M): `x` is in"),
         ("## changed — S — uses `y`", " (changed · S): uses `y`"),
+        ("verified end-to-end · M · x", " (verified end-to-end · M): x"),
         ("finished · M · not a state", ": finished · M · not a state"),
         ("Just some words", ": Just some words"),
     ];

@@ -129,3 +129,13 @@ fn the_done_window_hides_old_tasks_on_the_board_only() {
     assert_eq!(server.task()["archived"], true);
     server.call("task_list", json!({ "include_done": true })).has(TASK);
 }
+
+#[test]
+fn an_offset_past_the_end_does_not_claim_that_there_is_nothing() {
+    let server = Server::shop("");
+    for tool in ["task_list", "project_snapshot", "decision_list"] {
+        server
+            .call(tool, json!({ "project": "acme-shop", "offset": 9 }))
+            .has("The list ends before offset=9.");
+    }
+}

@@ -173,9 +173,18 @@ fn waiting_on_names_the_owner_however_it_is_written() {
         ("the owner", true),
         ("ME", true),
         ("merge", false),
+        ("me-service deploy", false),
         ("code owner", false),
     ] {
         server.on_task("task_update", json!({ "waiting_on": who }));
         assert_eq!(server.task()["needs_owner"], is_owner, "{who}");
     }
+}
+
+#[test]
+fn a_one_line_field_holds_no_control_character_and_is_not_blank_in_disguise() {
+    let server = Server::shop("");
+    server.on_task("task_update", json!({ "branch": "b\r# Fake\u{1b}\u{0}x" }));
+    assert_eq!(server.task()["branch"], "b # Fake x");
+    server.refuse("task_update", json!({ "task": TASK, "title": "\u{200b}" })).has("`title` is empty");
 }

@@ -99,3 +99,29 @@ fn with_a_required_log_a_done_task_says_so_and_is_never_archived() {
     server.on_task("task_update", json!({ "tracker_logged": true }));
     assert_eq!(server.get("/projects/acme-shop/board")["cards"], json!([]));
 }
+
+#[test]
+fn each_issue_keeps_its_own_link() {
+    let server = Server::shop("");
+    server.on_task(
+        "task_update",
+        json!({ "tracker_ref": "E-1", "tracker_url": "https://t.example/E-1/a-title" }),
+    );
+    server.on_task("task_update", json!({ "tracker_ref": "E-2" }));
+    assert!(server.task()["tracker_url"].is_null());
+
+    for edit in [
+        json!({ "tracker_url": "https://t.example/E-2" }),
+        json!({ "tracker_url": "https://t.example/E-3" }),
+        json!({ "tracker_ref": "E-3" }),
+    ] {
+        server.on_task("task_update", edit);
+    }
+    let links: Vec<_> = server.task()["tracker_history"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["tracker_url"].clone())
+        .collect();
+    assert_eq!(links, ["https://t.example/E-3", "https://t.example/E-2", "https://t.example/E-1/a-title"]);
+}

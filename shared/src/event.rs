@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Actor, DecisionId, EventId, Field, ReportId, SessionId, Slug, Stage, TaskKey, Timestamp,
-    keywords::keywords,
+    Actor, CommentId, DecisionId, EventId, Field, Link, ReportId, SessionId, Slug, Stage, Status, TaskKey,
+    Timestamp, keywords::keywords,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,10 +46,46 @@ pub enum Change {
     SessionRenamed { session: SessionId, name: String },
     #[serde(rename = "session.alias_added")]
     AliasAdded { session: SessionId, name: String, alias: String },
+    /// `from` showed the same hooks before, and is gone if it was nothing else.
+    #[serde(rename = "session.linked")]
+    SessionLinked { session: SessionId, name: String, link: Link, from: Option<SessionId> },
+    #[serde(rename = "session.status_changed")]
+    StatusChanged { session: SessionId, name: String, status: Status, activity: String },
+    #[serde(rename = "session.branch_changed")]
+    BranchChanged { session: SessionId, branch: Option<String> },
+    /// `session` is the agent's side of the thread, if it has one.
+    #[serde(rename = "comment.added")]
+    CommentAdded { comment: CommentId, session: Option<SessionId>, summary: String },
+    #[serde(rename = "comment.delivered")]
+    CommentDelivered { comment: CommentId, session: SessionId },
+    #[serde(rename = "comment.read")]
+    CommentRead { comment: CommentId, session: Option<SessionId> },
     #[serde(rename = "report.added")]
     ReportAdded { report: ReportId, status: Option<String>, summary: String },
     #[serde(rename = "decision.added")]
     DecisionAdded { decision: DecisionId, summary: String, supersedes: Option<DecisionId> },
+}
+
+impl Change {
+    /// The sessions that this is about.
+    pub fn sessions(&self) -> impl Iterator<Item = SessionId> + use<> {
+        let about = match *self {
+            Self::SessionLinked { session, from, .. } => [Some(session), from],
+            Self::SessionBound { session, .. }
+            | Self::SessionUnbound { session, .. }
+            | Self::SessionRenamed { session, .. }
+            | Self::StatusChanged { session, .. }
+            | Self::BranchChanged { session, .. }
+            | Self::CommentDelivered { session, .. } => [Some(session), None],
+            Self::CommentAdded { session, .. } | Self::CommentRead { session, .. } => [session, None],
+            _ => [None, None],
+        };
+        about.into_iter().flatten()
+    }
+
+    pub fn is_about_a_comment(&self) -> bool {
+        matches!(self, Self::CommentAdded { .. } | Self::CommentDelivered { .. } | Self::CommentRead { .. })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -63,6 +99,7 @@ pub struct FieldChange {
 keywords! {
     pub enum UnbindReason {
         Requested = "requested",
+        SessionEnd = "session_end",
     }
 }
 

@@ -81,21 +81,26 @@ pub(crate) fn edit<'de, T: Deserialize<'de>, D: Deserializer<'de>>(value: D) -> 
     Option::deserialize(value).map(Some)
 }
 
+/// For a field that cannot be cleared.
+fn not_null<'de, T: Deserialize<'de>, D: Deserializer<'de>>(value: D) -> Result<Option<T>, D::Error> {
+    Option::deserialize(value)?.map(Some).ok_or_else(|| serde::de::Error::custom("it cannot be cleared"))
+}
+
 /// Values for a task's fields. One that is left out stays as it is; `null` or `""` clears it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct TaskFields {
     /// Required for a new task.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
     pub stage: Option<Stage>,
     #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
     pub stage_note: Option<Option<String>>,
     #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
     pub size: Option<Option<Size>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
     pub priority: Option<i32>,
     #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
     pub waiting_on: Option<Option<String>>,
@@ -115,7 +120,7 @@ pub struct TaskFields {
     pub tracker_ref: Option<Option<String>>,
     #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
     pub tracker_url: Option<Option<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
     pub tracker_logged: Option<bool>,
 }
 

@@ -21,6 +21,7 @@ macro_rules! newtypes {
 }
 
 newtypes! { i64, derive(Clone, Copy):
+    CommentId,
     DecisionId,
     /// Events are numbered in the order in which they were committed.
     EventId,
@@ -37,4 +38,11 @@ newtypes! { String, derive(Clone):
     TaskKey,
     /// RFC 3339 in UTC, always with milliseconds, so that text order is time order.
     Timestamp,
+}
+
+impl TaskKey {
+    /// The slug that it starts with.
+    pub fn project(&self) -> &str {
+        self.0.rsplit_once('-').map_or("", |(slug, _)| slug)
+    }
 }

@@ -4,6 +4,7 @@
 //! and SQLite traits, which the board leaves off.
 
 mod access;
+mod comment;
 mod decision;
 mod event;
 mod field;
@@ -20,6 +21,7 @@ mod task;
 mod text;
 
 pub use access::*;
+pub use comment::*;
 pub use decision::*;
 pub use event::*;
 pub use field::*;

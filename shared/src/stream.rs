@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Card, Event, EventId, Project};
+use crate::{Card, Event, EventId, Presence, Project, Session};
 
 /// The `data` of one server-sent event. Its SSE name is the same as its `kind`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,11 @@ pub enum StreamMessage {
         from: EventId,
     },
     Update(Box<LiveEvent>),
+    /// What the session with this hook id is doing now. It is in no log, and is not replayed.
+    Presence {
+        hook_id: String,
+        presence: Presence,
+    },
     /// Sent in silence, so that a dead connection can be told from a quiet one.
     Ping,
 }
@@ -30,6 +35,7 @@ impl StreamMessage {
             Self::Ready { .. } => "ready",
             Self::Resync { .. } => "resync",
             Self::Update(_) => "update",
+            Self::Presence { .. } => "presence",
             Self::Ping => "ping",
         }
     }
@@ -39,7 +45,7 @@ impl StreamMessage {
         match self {
             Self::Ready { from, .. } | Self::Resync { from } => Some(*from),
             Self::Update(update) => Some(update.event.id),
-            Self::Ping => None,
+            Self::Presence { .. } | Self::Ping => None,
         }
     }
 }
@@ -54,4 +60,5 @@ pub struct LiveEvent {
     pub event: Event,
     pub card: Option<Card>,
     pub project: Option<Project>,
+    pub sessions: Vec<Session>,
 }

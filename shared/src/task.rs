@@ -59,6 +59,8 @@ pub struct Card {
     /// Done for longer than the done window, and so off the board.
     pub archived: bool,
     pub session: Option<SessionRef>,
+    /// Agents' comments that the owner has not read.
+    pub unread_replies: i64,
     pub version: i64,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,

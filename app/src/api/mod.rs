@@ -18,6 +18,11 @@ pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Res
     send(Method::POST, path, body).await
 }
 
+/// A POST with nothing to send and nothing to read.
+pub async fn act(path: &str) -> Result<()> {
+    exchange(Method::POST, path, None).await.map(drop)
+}
+
 pub async fn put<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T> {
     send(Method::PUT, path, body).await
 }

@@ -4,8 +4,10 @@ use leptos::prelude::*;
 use shared::{Card, Stage, excerpt};
 
 use super::{
+    session::status::status_line,
     tag::{Tone, tag},
     time::ago,
+    words,
 };
 
 /// A card shows the start of a note; the panel has all of it.
@@ -40,7 +42,8 @@ fn details(card: &Card) -> impl IntoView + use<> {
         view! { <p class:stale=stale>"Next: " {step} " " {stale.then(|| tag(Tone::Plain, "stale"))}</p> }
     });
     let waiting = note(&card.waiting_on).filter(|_| open && !card.needs_owner);
-    let has_tags = card.needs_owner || card.not_logged || card.tracker_ref.is_some();
+    let has_tags =
+        card.needs_owner || card.not_logged || card.tracker_ref.is_some() || card.unread_replies > 0;
 
     view! {
         {card.size.map(|size| view! { <span class="size">{tag(Tone::Plain, size.as_str())}</span> })}
@@ -50,7 +53,7 @@ fn details(card: &Card) -> impl IntoView + use<> {
         {has_tags.then(|| view! { <div class="tags">{marks(card)}</div> })}
         {card.session.clone().filter(|_| open).map(|session| view! {
             <div class="session">
-                <span class="one-line">{session.name}</span>
+                {status_line(session.id, session.name)}
                 {session.desktop_link.map(|href| view! {
                     <a href=href rel="external" title="Open in desktop" aria-label="Open in desktop">"↗"</a>
                 })}
@@ -60,7 +63,7 @@ fn details(card: &Card) -> impl IntoView + use<> {
     }
 }
 
-/// What stands out about a task: that it waits for the owner, its issue, and a missing work log.
+/// What stands out about a task: that it waits for the owner, replies, its issue, and a missing work log.
 pub fn marks(card: &Card) -> impl IntoView + use<> {
     let issue = card.issue().map(|issue| {
         let badge = tag(Tone::Plain, if card.tracker_logged { format!("{issue} ✓") } else { issue });
@@ -73,6 +76,7 @@ pub fn marks(card: &Card) -> impl IntoView + use<> {
     });
     (
         card.needs_owner.then(|| tag(Tone::Wait, "Waiting on you")),
+        words::replies(card.unread_replies).map(|replies| tag(Tone::New, replies)),
         issue,
         card.not_logged.then(|| tag(Tone::Wait, "not logged")),
     )

@@ -56,12 +56,12 @@ pub fn Feed(scope: Scope) -> impl IntoView {
     };
     let remote = Remote::new(path.get_value(), move |page| feed.set(page), updated);
 
-    let loading = Submission::default();
+    let loading = Submission::new();
     let show_older = move |_| {
         let Some(oldest) = feed.read().items.last().map(|event| event.id) else { return };
         let path = format!("{}&before={oldest}", path.read_value());
         loading.run(async move { api::get(&path).await }, move |older: Page<Event>| {
-            *room.write_value() += older.items.len();
+            room.update_value(|room| *room += older.items.len());
             feed.update(|feed| {
                 feed.items.extend(older.items);
                 feed.more = older.more;

@@ -3,17 +3,23 @@
 use leptos::{prelude::*, task::spawn_local};
 
 use super::{button::Button, keys};
-use crate::api;
+use crate::{api, state::toasts::Toasts};
 
 /// One form's request: whether it is on its way, and why the last one failed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Submission {
     busy: RwSignal<bool>,
-    error: RwSignal<Option<String>>,
+    pub error: RwSignal<Option<String>>,
+    toasts: Toasts,
 }
 
 impl Submission {
-    /// Does nothing while an earlier request is on its way.
+    pub fn new() -> Self {
+        Self { busy: RwSignal::new(false), error: RwSignal::new(None), toasts: expect_context() }
+    }
+
+    /// Does nothing while an earlier request is on its way. `done` runs even if the form has been
+    /// closed meanwhile, and a failure then becomes a toast.
     pub fn run<T>(
         self,
         request: impl Future<Output = api::Result<T>> + 'static,
@@ -24,10 +30,10 @@ impl Submission {
         }
         self.busy.set(true);
         spawn_local(async move {
-            let result = request.await;
-            // The form may have been closed meanwhile.
-            if self.busy.try_set(false).is_none() {
-                self.error.set(result.map(done).err().map(|problem| problem.message));
+            let failure = request.await.map(done).err().map(|problem| problem.message);
+            self.busy.try_set(false);
+            if let Some(Some(unshown)) = self.error.try_set(failure) {
+                self.toasts.fail(unshown);
             }
         });
     }
@@ -104,8 +110,17 @@ pub fn Select(
         view! { <option value=choice prop:selected=selected>{text}</option> }
     };
     view! {
-        <select aria-label=label on:change=move |event| on_pick.run((event_target_value(&event),))>
+        <select aria-label=label on:keydown=open_on_arrow on:change=move |event| on_pick.run((event_target_value(&event),))>
             {choices.into_iter().map(option).collect_view()}
         </select>
+    }
+}
+
+/// On a closed menu, an arrow key would pick each choice that it passes.
+fn open_on_arrow(event: web_sys::KeyboardEvent) {
+    // web-sys binds `showPicker` for inputs only, and the call is the same for a menu.
+    let menu = event_target::<web_sys::HtmlInputElement>(&event);
+    if event.key().starts_with("Arrow") && menu.matches(":open") == Ok(false) && menu.show_picker().is_ok() {
+        event.prevent_default();
     }
 }

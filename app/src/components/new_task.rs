@@ -19,7 +19,12 @@ pub fn NewTask(project: Slug, cards: Cards, open: RwSignal<bool>) -> impl IntoVi
     let (stage, size) = (RwSignal::new(Stage::Plan.to_string()), RwSignal::new(String::new()));
     spawn_local(offer_template(project.clone(), description));
 
-    let submission = Submission::default();
+    let submission = Submission::new();
+    let discard = move || {
+        title.set(String::new());
+        description.set(String::new());
+        open.try_set(false);
+    };
     let create = move || {
         let path = format!("/projects/{project}/tasks");
         let fields = TaskFields {
@@ -31,14 +36,12 @@ pub fn NewTask(project: Slug, cards: Cards, open: RwSignal<bool>) -> impl IntoVi
         };
         submission.run(async move { api::post(&path, &fields).await }, move |created: Written<Card>| {
             cards.put(created.value);
-            title.set(String::new());
-            description.set(String::new());
-            open.set(false);
+            discard();
         });
     };
 
     view! {
-        <Form submission action="Create task" on_submit=create on_cancel=move || open.set(false)>
+        <Form submission action="Create task" on_submit=create on_cancel=discard>
             <Input label="Title" value=title />
             <Input label="Description" value=description multiline=true placeholder="What to do and why, in markdown" />
             <div class="row">

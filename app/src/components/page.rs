@@ -1,6 +1,7 @@
 //! What pages have in common: a header, and an empty state.
 
 use leptos::prelude::*;
+use leptos_router::{NavigateOptions, components::Redirect};
 
 /// Also names the browser's tab.
 #[component]
@@ -26,4 +27,9 @@ pub fn Empty(title: &'static str, children: Children) -> impl IntoView {
             <div>{children()}</div>
         </div>
     }
+}
+
+/// Goes to `path`, and leaves no step in the browser's history.
+pub fn redirect(path: String) -> impl IntoView {
+    view! { <Redirect path options=NavigateOptions { replace: true, ..NavigateOptions::default() } /> }
 }

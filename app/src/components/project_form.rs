@@ -2,37 +2,24 @@
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
-use shared::{NewProject, Project, ProjectFields, Written, limits};
+use shared::{NewProject, Project, ProjectFields, Slug, Written, limits};
 
-use super::form::{Form, Input, Submission};
+use super::{
+    button::Button,
+    editable::{Editable, Save, Typed},
+    form::{Form, Input, Submission},
+};
 use crate::{api, state::projects::Projects};
-
-#[derive(Clone, Copy, Default)]
-struct Fields {
-    name: RwSignal<String>,
-    repo_path: RwSignal<String>,
-    description: RwSignal<String>,
-}
-
-impl Fields {
-    fn inputs(self, slug: Option<RwSignal<String>>) -> impl IntoView {
-        view! {
-            <Input label="Name" value=self.name placeholder="Acme Shop" />
-            {slug.map(|slug| view! { <Input label="Slug, which starts every task's key" value=slug placeholder="acme-shop" /> })}
-            <Input label="Repository path" value=self.repo_path />
-            <Input label="Description" value=self.description multiline=true />
-        }
-    }
-}
 
 #[component]
 pub fn NewProjectForm(open: RwSignal<bool>) -> impl IntoView {
     let (projects, navigate) = (expect_context::<Projects>(), use_navigate());
-    let (fields, slug, submission) = (Fields::default(), RwSignal::new(String::new()), Submission::default());
+    let [name, slug, repo_path, description] = [(); 4].map(|()| RwSignal::new(String::new()));
+    let submission = Submission::new();
 
     // The slug follows the name until the owner types one.
     Effect::new(move |suggested: Option<String>| {
-        let suggestion = slug_of(&fields.name.read());
+        let suggestion = slug_of(&name.read());
         if slug.get_untracked() == suggested.unwrap_or_default() {
             slug.set(suggestion.clone());
         }
@@ -41,9 +28,9 @@ pub fn NewProjectForm(open: RwSignal<bool>) -> impl IntoView {
     let create = move || {
         let new = NewProject {
             slug: slug.get_untracked(),
-            name: Some(fields.name.get_untracked()),
-            repo_path: Some(fields.repo_path.get_untracked()),
-            description: Some(fields.description.get_untracked()),
+            name: Some(name.get_untracked()),
+            repo_path: Some(repo_path.get_untracked()),
+            description: Some(description.get_untracked()),
         };
         let navigate = navigate.clone();
         submission.run(
@@ -57,42 +44,40 @@ pub fn NewProjectForm(open: RwSignal<bool>) -> impl IntoView {
     };
     view! {
         <Form submission action="Create project" on_submit=create on_cancel=move || open.set(false)>
-            {fields.inputs(Some(slug))}
+            <Input label="Name" value=name placeholder="Acme Shop" />
+            <Input label="Slug, which starts every task's key" value=slug placeholder="acme-shop" />
+            <Input label="Repository path" value=repo_path />
+            <Input label="Description" value=description multiline=true />
         </Form>
     }
 }
 
 #[component]
-pub fn EditProjectForm(project: Project, open: RwSignal<bool>) -> impl IntoView {
-    let (projects, submission) = (expect_context::<Projects>(), Submission::default());
-    let (repo_path, description) =
-        (project.repo_path.unwrap_or_default(), project.description.unwrap_or_default());
-    let fields = Fields {
-        name: RwSignal::new(project.name.clone()),
-        repo_path: RwSignal::new(repo_path.clone()),
-        description: RwSignal::new(description.clone()),
-    };
-    let save = move || {
-        // Only what the owner touched is sent, so that an agent's change to the rest stays.
-        let touched =
-            |typed: RwSignal<String>, was: &String| Some(typed.get_untracked()).filter(|now| now != was);
-        let changes = ProjectFields {
-            name: touched(fields.name, &project.name),
-            repo_path: touched(fields.repo_path, &repo_path).map(Some),
-            description: touched(fields.description, &description).map(Some),
-        };
-        let path = format!("/projects/{}", project.slug);
-        submission.run(async move { api::patch(&path, &changes).await }, move |saved: Written<Project>| {
-            projects.put(saved.value);
-            open.set(false);
+pub fn EditProject(slug: Slug, open: RwSignal<bool>) -> impl IntoView {
+    let (projects, path) = (expect_context::<Projects>(), format!("/projects/{slug}"));
+    let row = |name, label, read: fn(Project) -> Option<String>, write: fn(String) -> ProjectFields| {
+        let (slug, target) = (slug.clone(), path.clone());
+        let value = Memo::new(move |_| projects.find(&slug.0).and_then(read));
+        let save = Save::with(move |typed: Typed| {
+            let (path, fields) = (target.clone(), write(typed.text));
+            async move {
+                projects.put(api::patch::<Written<Project>>(&path, &fields).await?.value);
+                Ok(())
+            }
         });
+        view! { <dt>{label}</dt> <dd><Editable path=path.clone() name label value save /></dd> }
     };
     view! {
-        <Form submission action="Save" on_submit=save on_cancel=move || open.set(false)>{fields.inputs(None)}</Form>
+        <dl class="fields">
+            {row("name", "Name", |it| Some(it.name), |it| ProjectFields { name: Some(it), ..Default::default() })}
+            {row("repo_path", "Repository", |it| it.repo_path, |it| ProjectFields { repo_path: Some(Some(it)), ..Default::default() })}
+            {row("description", "Description", |it| it.description, |it| ProjectFields { description: Some(Some(it)), ..Default::default() })}
+        </dl>
+        <div class="actions"><Button on:click=move |_| open.set(false)>"Done"</Button></div>
     }
 }
 
-fn slug_of(name: &str) -> String {
+pub fn slug_of(name: &str) -> String {
     let words: Vec<_> =
         name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     words.join("-").to_ascii_lowercase().chars().take(limits::SLUG).collect()

@@ -2,35 +2,32 @@
 
 use leptos::prelude::*;
 use leptos_router::components::A;
+use shared::Session;
 
-use super::{
-    form::Select,
-    tag::{Tone, dot},
-};
+use super::tag::{Tone, dot};
 use crate::state::{
-    access,
     live::{Connection, Live},
     projects::Projects,
-    theme::Theme,
+    sessions::Sessions,
 };
 
 #[component]
 pub fn Sidebar() -> impl IntoView {
     let projects = expect_context::<Projects>();
-    let Theme(theme) = expect_context();
-    let themes = Theme::CHOICES.map(|(value, label)| (value.to_owned(), label.to_owned())).to_vec();
+    let sessions = expect_context::<Sessions>();
+    let live_agents = move || Some(sessions.ids(Session::is_live).len()).filter(|count| *count > 0);
 
     view! {
         <nav class="sidebar" aria-label="Main">
             <a class="brand" href="/">"relaybay"</a>
+            <A href="/agents">"Agents" <span class="dim">{live_agents}</span></A>
             <A href="/activity">"Activity"</A>
             <A href="/projects" attr:class="heading">"Projects"</A>
             <For each=move || projects.all.get() key=|project| (project.id, project.name.clone()) let:project>
                 <A href=format!("/p/{}", project.slug)><span class="one-line">{project.name}</span></A>
             </For>
             <div class="foot">
-                <Select label="Theme" choices=themes value=theme on_pick=move |choice| theme.set(choice) />
-                <button type="button" on:click=|_| access::sign_out()>"Sign out"</button>
+                <A href="/settings">"Settings"</A>
                 <ConnectionIndicator />
             </div>
         </nav>

@@ -9,6 +9,7 @@ pub enum Tone {
     Ok,
     Wait,
     Bad,
+    New,
 }
 
 impl Tone {
@@ -18,6 +19,7 @@ impl Tone {
             Self::Ok => "ok",
             Self::Wait => "wait",
             Self::Bad => "bad",
+            Self::New => "new",
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the board calls things.
 
-use shared::{Actor, Change, Field, FieldChange, Role, Size, Stage, UnlogReason};
+use shared::{Actor, Change, Field, FieldChange, Link, Role, Size, Stage, Status, UnlogReason};
 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
@@ -20,6 +20,10 @@ pub fn stage_choices() -> Vec<(String, String)> {
 pub fn size_choices() -> Vec<(String, String)> {
     let sizes = Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}")));
     std::iter::once((String::new(), "No size".into())).chain(sizes).collect()
+}
+
+pub fn replies(count: i64) -> Option<String> {
+    (count > 0).then(|| format!("{count} {}", if count == 1 { "reply" } else { "replies" }))
 }
 
 /// An agent cannot pass for the owner by its choice of name.
@@ -57,6 +61,20 @@ pub fn change(change: &Change) -> String {
         Change::SessionSeen { name, .. } => format!("introduced the session “{name}”"),
         Change::SessionRenamed { name, .. } => format!("renamed a session to “{name}”"),
         Change::AliasAdded { name, alias, .. } => format!("made “{alias}” an alias of “{name}”"),
+        Change::SessionLinked { name, link, .. } => match link {
+            Link::Exact => format!("linked its hooks to “{name}”"),
+            Link::Guessed => format!("was taken to be “{name}”, by its folder"),
+            Link::Unlinked => format!("started as “{name}”, and may be one of the desktop sessions"),
+        },
+        Change::StatusChanged { status, activity, .. } => match status {
+            Status::Ended => activity.clone(),
+            status => format!("is {status}: {activity}"),
+        },
+        Change::BranchChanged { branch: Some(branch), .. } => format!("switched to the branch {branch}"),
+        Change::BranchChanged { branch: None, .. } => "left its branch".into(),
+        Change::CommentAdded { summary, .. } => format!("wrote: {summary}"),
+        Change::CommentDelivered { comment, .. } => format!("was handed comment #{comment}"),
+        Change::CommentRead { comment, .. } => format!("read comment #{comment}"),
         Change::ReportAdded { status: Some(status), summary, .. } => format!("reported {status} · {summary}"),
         Change::ReportAdded { status: None, summary, .. } => format!("reported: {summary}"),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),

@@ -1,22 +1,22 @@
 //! A project's board: six columns, and a panel for the open task.
 
-use leptos::{html, prelude::*};
-use leptos_router::hooks::{use_navigate, use_params_map, use_query_map};
+use leptos::prelude::*;
+use leptos_router::hooks::{use_params_map, use_query_map};
 use shared::{Slug, Stage};
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 
 use super::not_found::NotFound;
 use crate::{
     components::{
         button::Button,
-        column::{Column, Drag},
+        column::Column,
         dialog::Dialog,
         keys::shortcut,
         loaded::Loaded,
         new_task::NewTask,
         page::{Empty, Header},
-        project_form::EditProjectForm,
+        panel::{CloseButton, Panel},
+        project_form::EditProject,
+        session::strip::AgentStrip,
         task::TaskView,
     },
     state::{board::Cards, projects::Projects},
@@ -45,7 +45,7 @@ fn ProjectBoard(slug: Slug) -> impl IntoView {
     let name = Signal::derive(move || project.get().map(|project| project.name).unwrap_or_default());
 
     let open_task = Memo::new(move |_| query.read().get("task").map(|key| key.to_ascii_lowercase()));
-    let (selected, drag) = (Selector::new(move || open_task.get()), Drag::default());
+    let selected = Selector::new(move || open_task.get());
     let (creating, editing) = (RwSignal::new(false), RwSignal::new(false));
     shortcut("c", move || creating.set(true));
 
@@ -55,9 +55,10 @@ fn ProjectBoard(slug: Slug) -> impl IntoView {
             <span class="grow"></span>
             <Button primary=true hint="C" on:click=move |_| creating.set(true)>"New task"</Button>
         </Header>
+        <AgentStrip project=slug.get_value() />
         <Loaded remote>
             <div class="columns">
-                {Stage::ALL.iter().map(|&stage| view! { <Column stage cards drag selected=selected.clone() /> }).collect_view()}
+                {Stage::ALL.iter().map(|&stage| view! { <Column stage cards selected=selected.clone() /> }).collect_view()}
             </div>
             <Show when=move || cards.is_empty()>
                 <Empty title="No tasks yet">
@@ -65,34 +66,20 @@ fn ProjectBoard(slug: Slug) -> impl IntoView {
                 </Empty>
             </Show>
         </Loaded>
-        {move || open_task.get().map(|key| view! { <Panel project=slug.get_value() key /> })}
+        {move || open_task.get().map(|key| panel(&slug.read_value(), key))}
         <Dialog open=creating title="New task"><NewTask project=slug.get_value() cards open=creating /></Dialog>
-        <Dialog open=editing title="Edit project">
-            {project.get_untracked().map(|project| view! { <EditProjectForm project open=editing /> })}
-        </Dialog>
+        <Dialog open=editing title="Edit project"><EditProject slug=slug.get_value() open=editing /></Dialog>
     }
 }
 
-/// Takes the focus when it opens, and gives it back to its card when it closes.
-#[component]
-fn Panel(project: Slug, key: String) -> impl IntoView {
-    let (navigate, panel) = (use_navigate(), NodeRef::<html::Aside>::new());
-    let (page, card) = (format!("/t/{key}"), format!("[data-task='{key}'] .title"));
-    let close = Callback::new(move |()| {
-        navigate(&format!("/p/{project}"), Default::default());
-        if let Ok(Some(link)) = document().query_selector(&card) {
-            _ = link.unchecked_ref::<HtmlElement>().focus();
-        }
-    });
-    shortcut("Escape", move || close.run(()));
-    Effect::new(move || _ = panel.get().map(|panel| panel.focus()));
-
+fn panel(project: &Slug, key: String) -> impl IntoView + use<> {
+    let (list, page) = (format!("/p/{project}"), format!("/t/{key}"));
     view! {
-        <aside class="panel" aria-label="Task" tabindex="-1" node_ref=panel>
+        <Panel label="Task" list opener=format!("[data-task='{key}'] .title")>
             <TaskView key>
                 <a class="btn" href=page>"Full page"</a>
-                <Button hint="Esc" on:click=move |_| close.run(())>"Close"</Button>
+                <CloseButton />
             </TaskView>
-        </aside>
+        </Panel>
     }
 }

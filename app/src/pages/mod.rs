@@ -1,8 +1,10 @@
 //! A module a route.
 
 pub mod activity;
+pub mod agents;
 pub mod board;
 pub mod not_found;
 pub mod projects;
+pub mod settings;
 pub mod sign_in;
 pub mod task;

@@ -1,7 +1,6 @@
 //! The list of projects.
 
 use leptos::prelude::*;
-use leptos_router::{NavigateOptions, components::Redirect};
 use shared::Project;
 
 use crate::{
@@ -9,7 +8,7 @@ use crate::{
         button::Button,
         dialog::Dialog,
         loaded::Loaded,
-        page::{Empty, Header},
+        page::{Empty, Header, redirect},
         project_form::NewProjectForm,
     },
     state::projects::Projects,
@@ -22,11 +21,7 @@ pub fn Landing() -> impl IntoView {
     let first = move || {
         projects.all.read_untracked().first().map_or("/projects".into(), |it| format!("/p/{}", it.slug))
     };
-    view! {
-        <Loaded remote=projects.remote>
-            <Redirect path=first() options=NavigateOptions { replace: true, ..NavigateOptions::default() } />
-        </Loaded>
-    }
+    view! { <Loaded remote=projects.remote>{redirect(first())}</Loaded> }
 }
 
 #[component]

@@ -6,7 +6,7 @@ use leptos::{prelude::*, task::spawn_local};
 use shared::{Board, Card, LiveEvent, Slug, Stage, TaskFields, TaskId, Timestamp, Written};
 
 use super::{remote::Remote, toasts::Toasts};
-use crate::api;
+use crate::{api, components::panel::focus};
 
 #[derive(Clone, Copy)]
 pub struct Cards {
@@ -64,6 +64,7 @@ impl Cards {
         };
         drop(slots);
         if moved {
+            keep_focus();
             self.layout.notify();
         }
     }
@@ -109,4 +110,16 @@ fn set(slot: &ArcRwSignal<Card>, card: Card) -> bool {
         slot.set(card);
     }
     moved
+}
+
+/// A card that changes its place is taken out of the page, and would lose the focus.
+fn keep_focus() {
+    let card = document().active_element().and_then(|focused| focused.closest("[data-task]").ok()?);
+    if let Some(key) = card.and_then(|card| card.get_attribute("data-task")) {
+        request_animation_frame(move || {
+            if document().active_element() == document().body().map(Into::into) {
+                focus(&format!("[data-task='{key}'] .title"));
+            }
+        });
+    }
 }

@@ -15,10 +15,14 @@ impl Clock {
         Self(tick)
     }
 
+    pub fn seconds_since(self, at: &Timestamp) -> u64 {
+        self.0.track();
+        ((Date::now() - Date::parse(&at.0)) / 1000.0) as u64
+    }
+
     /// How long ago `at` was, such as `40s` or `12m`.
     pub fn age(self, at: &Timestamp) -> String {
-        self.0.track();
-        match ((Date::now() - Date::parse(&at.0)) / 1000.0) as u64 {
+        match self.seconds_since(at) {
             seconds @ ..60 => format!("{seconds}s"),
             seconds @ ..3600 => format!("{}m", seconds / 60),
             seconds @ ..86_400 => format!("{}h", seconds / 3600),

@@ -24,7 +24,7 @@ pub enum Connection {
     Lost,
 }
 
-type Listener = Rc<dyn Fn(&LiveEvent)>;
+type Listener = Rc<dyn Fn(&StreamMessage)>;
 
 #[derive(Clone, Copy)]
 pub struct Live {
@@ -58,6 +58,15 @@ impl Live {
 
     /// Calls `listener` with each update, for as long as the calling component lives.
     pub fn on_update(self, listener: impl Fn(&LiveEvent) + 'static) {
+        self.on_message(move |message| {
+            if let StreamMessage::Update(update) = message {
+                listener(update);
+            }
+        });
+    }
+
+    /// The same, with presence as well.
+    pub fn on_message(self, listener: impl Fn(&StreamMessage) + 'static) {
         let mut listeners = self.listeners.write_value();
         let id = listeners.last_key_value().map_or(0, |(last, _)| last + 1);
         listeners.insert(id, Rc::new(listener));
@@ -94,6 +103,7 @@ impl Live {
         // A tab that takes over the stream may start it before or after this tab's cursor.
         let missed_events = match &message {
             StreamMessage::Ready { build, .. } if is_outdated(build) => return drop(location().reload()),
+            StreamMessage::Presence { .. } => return self.tell(&message),
             StreamMessage::Resync { .. } => true,
             _ if message.cursor() <= cursor => return,
             StreamMessage::Update(update) => cursor != Some(EventId(update.event.id.0 - 1)),
@@ -102,11 +112,13 @@ impl Live {
         self.cursor.set_value(message.cursor());
         if missed_events {
             self.epoch.update(|epoch| *epoch += 1);
-        } else if let StreamMessage::Update(update) = message {
-            for listener in self.listeners.get_value().values() {
-                listener(&update);
-            }
+        } else {
+            self.tell(&message);
         }
+    }
+
+    fn tell(self, message: &StreamMessage) {
+        self.listeners.get_value().values().for_each(|listener| listener(message));
     }
 }
 

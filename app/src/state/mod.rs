@@ -7,6 +7,7 @@ pub mod draft;
 pub mod live;
 pub mod projects;
 pub mod remote;
+pub mod sessions;
 mod tabs;
 pub mod task;
 pub mod theme;

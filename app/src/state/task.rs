@@ -2,12 +2,15 @@
 
 use leptos::prelude::*;
 use shared::{
-    Card, Field, FieldKind, LiveEvent, Problem, ProblemKind, Role, Size, Stage, Task, TaskFields, TaskText,
+    Card, Change, Field, FieldKind, LiveEvent, ProblemKind, Role, Size, Stage, Task, TaskFields, TaskText,
     Written,
 };
 
 use super::{live::Live, remote::Remote, toasts::Toasts};
-use crate::api;
+use crate::{
+    api,
+    components::editable::{NotSaved, Typed},
+};
 
 #[derive(Clone, Copy)]
 pub struct OpenTask {
@@ -17,18 +20,6 @@ pub struct OpenTask {
     toasts: Toasts,
 }
 
-pub enum NotSaved {
-    /// Someone else changed the same field first. The task now shows their value.
-    ChangedMeanwhile,
-    Refused(String),
-}
-
-impl From<Problem> for NotSaved {
-    fn from(problem: Problem) -> Self {
-        Self::Refused(problem.message)
-    }
-}
-
 impl OpenTask {
     pub fn load(key: &str) -> Self {
         let (task, path) = (RwSignal::new(None), format!("/tasks/{}", api::encode(key)));
@@ -36,7 +27,10 @@ impl OpenTask {
         let key = key.to_ascii_lowercase();
         // An update carries the card, but neither the long texts nor the history.
         expect_context::<Live>().on_update(move |update: &LiveEvent| {
-            if update.card.as_ref().is_some_and(|card| card.key.0 == key || card.id.to_string() == key) {
+            let is_about_it =
+                update.card.as_ref().is_some_and(|card| card.key.0 == key || card.id.to_string() == key);
+            if is_about_it || matches!(update.event.change, Change::DecisionAdded { supersedes: Some(_), .. })
+            {
                 remote.reload();
             }
         });
@@ -58,7 +52,7 @@ impl OpenTask {
 
     /// Sets `field` to `text`, provided that it still holds `base`. The new value shows at once, and
     /// the old one again if it is not saved. Others' changes to other fields are no obstacle.
-    pub async fn save(self, field: Field, text: String, base: Option<String>) -> Result<(), NotSaved> {
+    pub async fn save(self, field: Field, Typed { text, base }: Typed) -> Result<(), NotSaved> {
         let (fields, path) = (parse(field, &text)?, self.path(""));
         let Some(mut known) = self.task.get_untracked() else { return Ok(()) };
         loop {
@@ -85,16 +79,18 @@ impl OpenTask {
         }
     }
 
-    /// For a control with no text to lose: a refusal becomes a toast.
-    pub fn pick(self, field: Field, value: String) {
-        let base = self.task.with_untracked(|task| task.as_ref()?.value(field));
+    /// For a control with no text to lose: the last pick wins, and a refusal becomes a toast.
+    pub fn pick(self, field: Field, value: &str) {
+        let (Ok(fields), Some(before), path) =
+            (parse(field, value), self.task.get_untracked(), self.path(""))
+        else {
+            return;
+        };
+        self.task.set(Some(foresee(before.clone(), &fields)));
         leptos::task::spawn_local(async move {
-            match self.save(field, value, base).await {
-                Ok(()) => {}
-                Err(NotSaved::Refused(message)) => self.toasts.fail(message),
-                Err(NotSaved::ChangedMeanwhile) => {
-                    self.toasts.fail(format!("{} was changed meanwhile. Look again.", field.spec().label));
-                }
+            if self.toasts.report::<Card>(api::patch(&path, &fields).await).is_none() {
+                self.task.try_set(Some(before));
+                self.remote.reload();
             }
         });
     }

@@ -1,32 +1,46 @@
 //! The JSON API under `/api/v1`, a file a resource. Its OpenAPI document comes from the handlers.
 
+mod comments;
 mod decisions;
 mod events;
-mod extract;
+pub mod extract;
 mod markdown;
 mod openapi;
 mod projects;
 mod reports;
 mod rules;
+mod sessions;
 mod sign_in;
 mod tasks;
 
 use axum::{Router, middleware::from_fn_with_state, routing::get};
+use tower_http::{CompressionLevel, compression::CompressionLayer};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{domain::App, http::auth};
 
 pub fn router(app: &App) -> Router<App> {
     let v1 = OpenApiRouter::new()
+        .routes(routes!(tasks::get_board))
+        // The one answer that is not paged, and so can be large.
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .routes(routes!(projects::list_projects, projects::create_project))
         .routes(routes!(projects::get_project, projects::update_project))
-        .routes(routes!(tasks::get_board))
         .routes(routes!(tasks::create_task))
         .routes(routes!(tasks::list_tasks))
         .routes(routes!(tasks::get_task, tasks::update_task))
         .routes(routes!(tasks::bind_session, tasks::unbind_session))
         .routes(routes!(reports::list_reports, reports::add_report))
         .routes(routes!(decisions::list_decisions, decisions::add_decision))
+        .routes(routes!(comments::list_task_comments, comments::comment_on_task))
+        .routes(routes!(comments::read_task_replies))
+        .routes(routes!(comments::list_session_comments, comments::comment_to_session))
+        .routes(routes!(comments::read_session_replies))
+        .routes(routes!(sessions::list_sessions))
+        .routes(routes!(sessions::get_session, sessions::rename_session))
+        .routes(routes!(sessions::end_session))
+        .routes(routes!(sessions::assign_task))
+        .routes(routes!(sessions::list_integrations))
         .routes(routes!(rules::get_rules))
         .routes(routes!(events::list_activity))
         .routes(routes!(events::stream_events))
@@ -42,15 +56,11 @@ pub fn router(app: &App) -> Router<App> {
 
 /// What every resource's file uses.
 mod prelude {
-    pub use axum::{
-        Json,
-        extract::{Path, State},
-        http::StatusCode,
-    };
+    pub use axum::{Json, extract::State, http::StatusCode};
     pub use serde::Deserialize;
     pub use utoipa::IntoParams;
 
-    pub use super::extract::{Body, Query};
+    pub use super::extract::{Body, Path, Query};
     pub use crate::{
         domain::{App, Caller, paging::Window},
         error::Result,

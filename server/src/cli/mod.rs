@@ -1,8 +1,12 @@
 //! The command line, a file a subcommand.
 
 mod demo;
+mod doctor;
+mod hook;
+mod mcp;
 mod open;
 mod serve;
+mod setup;
 mod stop;
 mod token;
 
@@ -11,7 +15,7 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::{home::Home, settings::BadSettings};
+use crate::{client::Remote, home::Home, settings::BadSettings};
 
 /// The local control room for one owner who runs many AI coding agents.
 ///
@@ -34,6 +38,14 @@ enum Command {
     Serve(serve::Args),
     /// Open the board, signed in, and start the server if none runs
     Open(open::Args),
+    /// Connect Claude Code and Codex: show the changes to their settings, and with --apply make them
+    Setup(setup::Args),
+    /// Check the server and each client, and say how to mend what is wrong
+    Doctor(doctor::Args),
+    /// Serve MCP on stdio, through the server, which is started if none runs
+    Mcp(Remote),
+    /// Forward one hook event from stdin
+    Hook(hook::Args),
     /// Print the agents' token
     Token(token::Args),
     /// Stop the server
@@ -43,25 +55,27 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("relaybay: {error:#}");
-            ExitCode::from(if error.is::<BadSettings>() { 2 } else { 1 })
-        }
-    }
+    run(Cli::parse()).unwrap_or_else(|error| {
+        eprintln!("relaybay: {error:#}");
+        ExitCode::from(if error.is::<BadSettings>() { 2 } else { 1 })
+    })
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn run(cli: Cli) -> Result<ExitCode> {
     if cli.command.is_some() && cli.serve != serve::Args::default() {
         Cli::command().error(ErrorKind::ArgumentConflict, "put --host and --port after the command").exit();
     }
     let home = Home::locate(cli.home)?;
     match cli.command.unwrap_or(Command::Serve(cli.serve)) {
-        Command::Serve(args) => serve::run(home, args),
-        Command::Open(args) => open::run(&home, &args),
-        Command::Token(args) => token::run(&home, &args),
-        Command::Stop => stop::run(&home),
-        Command::Demo(args) => demo::run(&args),
+        Command::Serve(args) => serve::run(home, args)?,
+        Command::Open(args) => open::run(&home, &args)?,
+        Command::Setup(args) => setup::run(&home, &args)?,
+        Command::Doctor(args) => return doctor::run(&home, &args),
+        Command::Mcp(remote) => mcp::run(home, remote),
+        Command::Hook(args) => return Ok(hook::run(&home, &args)),
+        Command::Token(args) => token::run(&home, &args)?,
+        Command::Stop => stop::run(&home)?,
+        Command::Demo(args) => demo::run(&args)?,
     }
+    Ok(ExitCode::SUCCESS)
 }

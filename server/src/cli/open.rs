@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use shared::{Role, SignInCode};
 
 use crate::{
-    client::{self, Client},
+    client::{self, Endpoint},
     home::Home,
 };
 
@@ -19,7 +19,8 @@ pub struct Args {
 
 pub fn run(home: &Home, args: &Args) -> Result<()> {
     let url = client::ensure_running(home, Duration::from_secs(30))?;
-    let link = sign_in_link(&url, &Client::new(home, &url, Role::Owner)?.post("/api/v1/sign-in/codes")?);
+    let owner = Endpoint::new(url.clone(), &home.token(Role::Owner)?);
+    let link = sign_in_link(&url, &owner.call("POST", "/api/v1/sign-in/codes")?);
     if args.print {
         println!("{link}");
     } else {

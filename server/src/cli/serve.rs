@@ -34,7 +34,7 @@ pub async fn run(home: Home, args: Args) -> Result<()> {
     start_logging();
     let server = Server::start(home, settings).await?;
     print_addresses(&server)?;
-    println!("Next: `relaybay open` signs you in, and `relaybay token` prints the agents' token.");
+    println!("Next: `relaybay setup` connects your agents, and `relaybay open` signs you in.");
     server.run().await
 }
 

@@ -57,6 +57,8 @@ pub fn ensure_running(home: &Home, patience: Duration) -> Result<String> {
     let deadline = Instant::now() + patience;
     while Instant::now() < deadline {
         if let Some(url) = home.server_url()? {
+            // A bridge lives on, and would otherwise keep a server that has ended as a zombie.
+            thread::spawn(move || server.wait());
             return Ok(url);
         }
         if server.try_wait()?.is_some() && home.server_pid()?.is_none() {

@@ -152,7 +152,14 @@ async fn check_source(db: &mut SqliteConnection, project: &Project, source: &str
             .fetch_optional(db)
             .await?
             .flatten(),
-        "comment" => None,
+        "comment" => {
+            sqlx::query_scalar!(
+                "SELECT project_id FROM comment JOIN task ON task.id = task_id WHERE comment.id = ?",
+                id
+            )
+            .fetch_optional(db)
+            .await?
+        }
         _ => return Ok(()),
     };
     if home != Some(project.id) {

@@ -1,7 +1,9 @@
 //! The use cases, a module a feature, each beside its SQL. Nothing here knows HTTP or MCP.
 
+pub mod comments;
 pub mod decisions;
 pub mod events;
+pub mod folders;
 pub mod paging;
 pub mod projects;
 pub mod reports;
@@ -18,8 +20,8 @@ use std::{ops::Deref, sync::Arc};
 use tokio_util::sync::CancellationToken;
 
 pub use self::write::Caller;
-use self::{rules::Rulebook, sign_in::SignInCodes, write::Write};
-use crate::{home::Home, settings::Settings, store::Store};
+use self::{rules::Rulebook, sessions::Presences, sign_in::SignInCodes, write::Write};
+use crate::{error::Result, home::Home, settings::Settings, store::Store};
 
 /// What the use cases work with. It holds none of them.
 #[derive(Clone)]
@@ -30,6 +32,7 @@ pub struct Parts {
     pub settings: Settings,
     pub store: Store,
     pub rulebook: Rulebook,
+    pub presence: Presences,
     sign_in_codes: SignInCodes,
     /// Cancelled when the server begins to stop. Whatever waits must end with it.
     pub stopping: CancellationToken,
@@ -40,11 +43,18 @@ impl App {
         Ok(Self(Arc::new(Parts {
             store: Store::open(&home.database()).await?,
             rulebook: Rulebook::new(&settings),
+            presence: Presences::default(),
             sign_in_codes: SignInCodes::default(),
             stopping: CancellationToken::new(),
             home,
             settings,
         })))
+    }
+
+    /// Takes up the work that no request starts. It ends when the server stops.
+    pub async fn resume(&self) -> Result<()> {
+        tokio::spawn(comments::wake_codex_sessions(self.clone()));
+        sessions::watch_all(self).await
     }
 }
 

@@ -2,7 +2,7 @@
 
 use shared::Page;
 
-/// The most items that one call returns. A larger `limit` is lowered to it.
+/// The most items that one call returns. A `limit` is held between 1 and this.
 pub const MOST: u32 = 500;
 
 #[derive(Debug, Clone, Copy)]
@@ -13,11 +13,11 @@ pub struct Window {
 
 impl Window {
     pub fn new(limit: u32, offset: Option<u32>) -> Self {
-        Self { limit: limit.min(MOST), offset: offset.unwrap_or(0) }
+        Self { limit: limit.clamp(1, MOST), offset: offset.unwrap_or(0) }
     }
 
     pub fn first(limit: u32) -> Self {
-        Self::new(limit, None)
+        Self { limit: limit.min(MOST), offset: 0 }
     }
 
     /// This part of a list that is already in memory.

@@ -9,7 +9,7 @@ use shared::{
 };
 use sqlx::SqliteConnection;
 
-use super::{App, Caller, Write, text};
+use super::{App, Caller, Write, folders, text};
 use crate::{
     error::{Error, Result},
     store::Subject,
@@ -147,23 +147,34 @@ fn check_slug(slug: &str) -> Result<Slug> {
     Ok(Slug(slug))
 }
 
-fn check(fields: ProjectFields) -> Result<ProjectFields> {
-    Ok(ProjectFields {
+/// Checked fields, and where their `repo_path` really is.
+struct Checked {
+    fields: ProjectFields,
+    real_path: Option<String>,
+}
+
+fn check(fields: ProjectFields) -> Result<Checked> {
+    let fields = ProjectFields {
         name: fields.name.map(|name| text::line("name", limits::NAME).required(&name)).transpose()?,
         repo_path: text::line("repo_path", limits::NOTE).edit(fields.repo_path)?,
         description: text::block("description", limits::NOTE).edit(fields.description)?,
+    };
+    Ok(Checked {
+        real_path: fields.repo_path.as_ref().and_then(Option::as_deref).map(folders::real_path),
+        fields,
     })
 }
 
-async fn insert(w: &mut Write<'_>, slug: Slug, fields: ProjectFields) -> Result<Project> {
+async fn insert(w: &mut Write<'_>, slug: Slug, Checked { fields, real_path }: Checked) -> Result<Project> {
     let project = sqlx::query_as!(
         Project,
-        r#"INSERT INTO project (slug, name, repo_path, description, created_at)
-         VALUES (?1, coalesce(?2, ?1), ?3, ?4, ?5)
+        r#"INSERT INTO project (slug, name, repo_path, real_path, description, created_at)
+         VALUES (?1, coalesce(?2, ?1), ?3, ?4, ?5, ?6)
          RETURNING id AS "id!", slug, name, repo_path, description, created_at"#,
         slug,
         fields.name,
         fields.repo_path.flatten(),
+        real_path,
         fields.description.flatten(),
         w.tx.now,
     )
@@ -174,10 +185,23 @@ async fn insert(w: &mut Write<'_>, slug: Slug, fields: ProjectFields) -> Result<
 }
 
 /// Returns whether anything differed.
-async fn change(w: &mut Write<'_>, project: &mut Project, fields: ProjectFields) -> Result<bool> {
+async fn change(
+    w: &mut Write<'_>,
+    project: &mut Project,
+    Checked { fields, real_path }: Checked,
+) -> Result<bool> {
     fn set<T: PartialEq>(name: &str, slot: &mut T, value: Option<T>) -> Option<String> {
         *slot = value.filter(|value| value != slot)?;
         Some(name.into())
+    }
+    if fields.repo_path.is_some() {
+        sqlx::query!(
+            "UPDATE project SET real_path = ?1 WHERE id = ?2 AND real_path IS NOT ?1",
+            real_path,
+            project.id
+        )
+        .execute(&mut w.tx.db)
+        .await?;
     }
     let changed = [
         set("name", &mut project.name, fields.name),

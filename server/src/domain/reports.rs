@@ -92,7 +92,11 @@ fn structured(line: &str) -> Option<Headline> {
     // Emphasis around the whole line closes after the gist; the gist's own stays.
     let line =
         ["**", "`"].iter().find_map(|mark| line.strip_prefix(mark)?.strip_suffix(mark)).unwrap_or(line);
-    let (state, size, gist) = line.splitn(3, ['·', '•', '|', '-', '–', '—']).collect_tuple()?;
+    let parts = |separator| {
+        let (state, size, gist) = line.splitn(3, separator).collect_tuple()?;
+        Some((state, Size::parse(size.trim_matches(EMPHASIS))?, gist))
+    };
+    let (state, size, gist) = ["·", "•", "|", " - ", "–", "—", "-"].into_iter().find_map(parts)?;
     let (state, qualifier) = match state.trim_matches(EMPHASIS).split_whitespace().collect::<Vec<_>>()[..] {
         [state] => (state, None),
         [state, qualifier] => (state, Some(excerpt(qualifier, 40))),
@@ -101,7 +105,7 @@ fn structured(line: &str) -> Option<Headline> {
     Some(Headline {
         state: Some(ReportState::parse(state)?),
         qualifier,
-        size: Some(Size::parse(size.trim_matches(EMPHASIS))?),
+        size: Some(size),
         summary: excerpt(gist, limits::TITLE),
     })
 }

@@ -23,7 +23,7 @@ enum Form {
     Url,
 }
 
-/// One line: a line break becomes a space.
+/// One line: a line break or other control character becomes a space.
 pub const fn line(field: &'static str, max: usize) -> Rule {
     Rule { field, max, form: Form::Line }
 }
@@ -47,11 +47,11 @@ impl Rule {
     pub fn optional(self, text: Option<impl AsRef<str>>) -> Result<Option<String>> {
         let Self { field, max, form } = self;
         let text = text.as_ref().map_or("", |text| text.as_ref().trim());
-        if text.is_empty() {
+        if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
             return Ok(None);
         }
         let text = match form {
-            Form::Line => text.lines().map(str::trim).filter(|line| !line.is_empty()).join(" "),
+            Form::Line => text.split(breaks_line).map(str::trim).filter(|part| !part.is_empty()).join(" "),
             Form::Block | Form::Url => text.replace("\r\n", "\n"),
         };
         let length = text.chars().count();
@@ -74,10 +74,17 @@ impl Rule {
     }
 }
 
+fn breaks_line(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_control() || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
 fn is_plain_web_address(text: &str) -> bool {
-    let invisible = CodePointSetData::new::<DefaultIgnorableCodePoint>();
     let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
     matches!(scheme.as_deref(), Some("http" | "https"))
-        && !text.chars().any(|c| c.is_whitespace() || c.is_control() || invisible.contains(c))
+        && !text.chars().any(|c| c.is_whitespace() || is_invisible(c))
         && url::Url::parse(text).is_ok()
 }

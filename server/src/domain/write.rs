@@ -1,13 +1,13 @@
 //! What every writing use case shares: a caller, who becomes the actor of its events.
 
-use shared::{Actor, Change, Role, SessionRef, Written};
+use shared::{Actor, Change, ProblemKind, Role, SessionRef, Written};
 
 use super::{
     App,
     sessions::{self, Identity},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     store::{Subject, Tx},
 };
 
@@ -24,6 +24,18 @@ impl From<Role> for Caller {
     }
 }
 
+impl Caller {
+    /// `action` completes "Only the owner can …".
+    pub fn must_be_owner(&self, action: &str) -> Result<()> {
+        match self.role {
+            Role::Owner => Ok(()),
+            Role::Agent => {
+                Err(Error::new(ProblemKind::Forbidden, format!("Only the owner can {action}, on the board.")))
+            }
+        }
+    }
+}
+
 /// One use case's turn on the writer.
 pub(super) struct Write<'a> {
     pub app: &'a App,
@@ -31,11 +43,18 @@ pub(super) struct Write<'a> {
     pub actor: Actor,
     /// The calling session, if it is known.
     pub session: Option<SessionRef>,
+    /// That session is surely the caller's own, not just a name that it passed.
+    pub linked: bool,
     /// Lines for the caller, returned with the result.
     pub warnings: Vec<String>,
 }
 
 impl Write<'_> {
+    pub fn act_as(&mut self, session: SessionRef) {
+        self.actor = Actor { role: Role::Agent, session: Some(session.id), name: Some(session.name.clone()) };
+        self.session = Some(session);
+    }
+
     pub async fn log(&mut self, subject: impl Into<Subject>, change: Change) -> Result<()> {
         self.tx.log(&self.actor, subject.into(), change).await
     }
@@ -50,8 +69,14 @@ impl App {
         let app = self.clone();
         self.store
             .write(async move |tx| {
-                let mut write =
-                    Write { app: &app, tx, actor: caller.role.into(), session: None, warnings: Vec::new() };
+                let mut write = Write {
+                    app: &app,
+                    tx,
+                    actor: caller.role.into(),
+                    session: None,
+                    linked: false,
+                    warnings: Vec::new(),
+                };
                 sessions::identify(&mut write, &caller.identity).await?;
                 let value = job(&mut write).await?;
                 Ok(Written { value, warnings: write.warnings })

@@ -14,7 +14,10 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use tempfile::NamedTempFile;
 
-pub use self::{lock::ServerLock, tokens::random_secret};
+pub use self::{
+    lock::ServerLock,
+    tokens::{random_bytes, random_secret},
+};
 
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);

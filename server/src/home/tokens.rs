@@ -9,10 +9,14 @@ use tempfile::NamedTempFile;
 
 use super::Home;
 
-pub fn random_secret() -> String {
-    let mut bytes = [0; 24];
+pub fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    hex::encode(bytes)
+    bytes
+}
+
+pub fn random_secret() -> String {
+    hex::encode(random_bytes::<24>())
 }
 
 impl Home {

@@ -17,13 +17,14 @@ use serde_json::{Value, json};
 use tower_http::{catch_panic::CatchPanicLayer, set_header::SetResponseHeaderLayer};
 
 pub use self::board::BUILD;
-use crate::{VERSION, api, domain::App, error::Error, mcp};
+use crate::{VERSION, api, domain::App, error::Error, hooks, mcp};
 
 pub const MAX_BODY_BYTES: usize = 16 << 20;
 
 pub fn router(app: App) -> Router {
     Router::new()
         .route_service("/mcp", mcp::service(app.clone()))
+        .merge(hooks::router())
         .route_layer(from_fn_with_state(app.clone(), auth::require_token))
         .merge(api::router(&app))
         .route("/healthz", get(health))

@@ -42,6 +42,11 @@ pub fn list<T>(
     format!("{text}\n\nThere are more: call {tool} with offset={}.", offset as usize + shown)
 }
 
+/// For a page with no items: `none` if the list has none at all.
+pub fn empty(offset: u32, none: &str) -> String {
+    if offset == 0 { none.into() } else { format!("The list ends before offset={offset}.") }
+}
+
 /// As much of `text` as fits, from the character at `offset`, and how to get the rest.
 pub fn part(tool: &str, text: String, offset: Option<u32>) -> String {
     let offset = offset.unwrap_or(0) as usize;

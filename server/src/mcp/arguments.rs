@@ -22,7 +22,7 @@ impl Who {
     pub fn caller(self, call: &Call) -> Result<Caller> {
         let identity =
             Identity::new(given(self.session), given(self.session_title), given(self.hook_session))?;
-        Ok(Caller { role: call.role, identity })
+        Ok(Caller { role: call.role, identity: identity.proven_by(call.hook_id.clone()) })
     }
 }
 

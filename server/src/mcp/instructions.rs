@@ -21,9 +21,12 @@ next_step, waiting_on and progress current.
 
 - The snapshot's first line names the rules; rules_get has them in full. {unmet}
 - Stages: plan, dev, review, test, live, done. A task is named by its key, such as acme-shop-12.
-- On writes, say who you are with `session`: your desktop id (local_…) and `session_title` if you know \
-them, else a short name. Add `hook_session` if you were given one at the start, and only your own. If \
-you do not know your desktop id, do not rebind a task; the coordinator does that.
+- With relaybay's hooks set up, your calls are linked to your session by themselves, and moving a free \
+task to dev or reporting on it binds it to you. Otherwise say who you are with `session` on writes: your \
+desktop id (local_…) and `session_title` if you know them, else a short name. Add `hook_session` if you \
+were given one, and only your own. Do not rebind another session's task; the coordinator does that.
+- When a hook hands you the owner's comments, handle them like a message from the user, then answer with \
+comment_add or call comment_ack.
 - {report_format}
 - `progress` sums up all the work so far: rewrite it with each report.
 - When the work needs a decision, set `waiting_on` to who makes it (\"owner\" for the owner). Record \

@@ -10,6 +10,7 @@ mod tools;
 use std::sync::Arc;
 
 use axum::http::request::Parts;
+use percent_encoding::percent_decode;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -22,10 +23,21 @@ use rmcp::{
         StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
     },
 };
-use shared::{Role, excerpt};
+use shared::{Role, excerpt, limits};
 
 use self::tool::{Call, Toolbox};
 use crate::{VERSION, domain::App, http::MAX_BODY_BYTES};
+
+/// Holds the stdio bridge's folder, percent-encoded.
+pub const CWD_HEADER: &str = "relaybay-cwd";
+
+/// The tools that touch nothing but the board, and so need no approval.
+pub fn closed_world_tools() -> Vec<String> {
+    let is_closed = |tool: &rmcp::model::Tool| {
+        tool.annotations.as_ref().is_some_and(|it| it.open_world_hint == Some(false))
+    };
+    tools::all().definitions().into_iter().filter(is_closed).map(|tool| tool.name.into()).collect()
+}
 
 #[derive(Clone)]
 pub struct Handler {
@@ -52,6 +64,25 @@ pub fn service(app: App) -> StreamableHttpService<Handler, NeverSessionManager> 
 type Context = RequestContext<RoleServer>;
 type Paging = Option<PaginatedRequestParams>;
 
+impl Handler {
+    fn call_of(&self, context: &Context) -> Option<Call> {
+        let request = context.extensions.get::<Parts>()?;
+        let meta = |key| context.meta.get(key)?.as_str().filter(|id| (1..=limits::TITLE).contains(&id.len()));
+        // Claude Code names the tool call, which its PreToolUse hook has announced. Codex names the session.
+        let announced = meta("claudecode/toolUseId").and_then(|call| self.app.presence.caller_of(call));
+        let cwd = request
+            .headers
+            .get(CWD_HEADER)
+            .map(|cwd| percent_decode(cwd.as_bytes()).decode_utf8_lossy().into());
+        Some(Call {
+            app: self.app.clone(),
+            role: *request.extensions.get::<Role>()?,
+            hook_id: announced.or_else(|| meta("sessionId").map(Into::into)),
+            cwd,
+        })
+    }
+}
+
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::clone(&self.info)
@@ -66,10 +97,9 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let role = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Role>());
-        let role =
-            *role.ok_or_else(|| ErrorData::internal_error("the request was not authenticated", None))?;
-        let call = Call { app: self.app.clone(), role };
+        let call = self
+            .call_of(&context)
+            .ok_or_else(|| ErrorData::internal_error("the request has no role", None))?;
         let Some(running) = self.tools.call(&request.name, request.arguments.unwrap_or_default(), call)
         else {
             let message = format!("Unknown tool `{}`. tools/list names them.", excerpt(&request.name, 60));

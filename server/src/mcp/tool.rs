@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use shared::Role;
 
 use crate::{
-    domain::App,
+    domain::{App, Caller, sessions::Identity},
     error::{Error, Result},
     lenient::Reader,
 };
@@ -25,6 +25,17 @@ pub trait Tool: JsonSchema + DeserializeOwned + Send + 'static {
 pub struct Call {
     pub app: App,
     pub role: Role,
+    /// The calling session's hook id, where its client gave that away.
+    pub hook_id: Option<String>,
+    /// The folder of the stdio bridge that made the call.
+    pub cwd: Option<String>,
+}
+
+impl Call {
+    /// The caller, for a tool that takes no word of its own about who it is.
+    pub fn caller(&self) -> Caller {
+        Caller { role: self.role, identity: Identity::default().proven_by(self.hook_id.clone()) }
+    }
 }
 
 /// What a tool does to the board, for its annotations. None is destructive: no tool deletes a

@@ -120,6 +120,13 @@ impl Server {
         self.get("/tasks/acme-shop-1")
     }
 
+    /// Writes to `acme-shop-1` as the owner, and returns the comment's id.
+    pub fn comment(&self, body: &str) -> i64 {
+        self.api("POST", "/tasks/acme-shop-1/comments", json!({ "body": body })).expect(201).json()["id"]
+            .as_i64()
+            .unwrap()
+    }
+
     /// The events that `action` logs, oldest first.
     pub fn events_of<T>(&self, action: impl FnOnce() -> T) -> Vec<Value> {
         let before = self.get("/activity?limit=1")["items"][0]["id"].as_i64();

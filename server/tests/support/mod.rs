@@ -1,5 +1,7 @@
 //! What the tests and the benchmarks drive relaybay with.
 
+mod agent;
+mod bridge;
 mod http;
 mod sandbox;
 mod server;
@@ -8,6 +10,8 @@ mod stream;
 pub use serde_json::{Value, json};
 
 pub use self::{
+    agent::Agent,
+    bridge::Bridge,
     sandbox::{Ran, Sandbox},
     server::Server,
 };
@@ -15,6 +19,16 @@ pub use self::{
 pub const TASK: &str = "acme-shop-1";
 pub const DESKTOP: &str = "local_8f14e45f-ceea-467f-a0b6-1f1a2b3c4d5e";
 pub const OTHER_DESKTOP: &str = "local_3f2b8c1e-7a54-4d0b-9c6e-2e51d7a90b14";
+
+/// Waits for something that another process brings about.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(20);
+    while !holds() {
+        assert!(std::time::Instant::now() < deadline, "it did not come to hold");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
 
 pub trait Text {
     fn has(&self, part: &str) -> &Self;

@@ -2,8 +2,9 @@
 
 use std::{
     fs,
+    io::Write,
     path::PathBuf,
-    process::{Command, Stdio},
+    process::{Child, Command, Output, Stdio},
 };
 
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
@@ -23,6 +24,8 @@ impl Sandbox {
     pub fn new(config: &str) -> Self {
         let sandbox = Self { root: TempDir::new().unwrap() };
         sandbox.write("home/config.toml", config);
+        fs::create_dir(sandbox.path("bin")).unwrap();
+        std::os::unix::fs::symlink(which::which("git").unwrap(), sandbox.path("bin/git")).unwrap();
         sandbox
     }
 
@@ -37,6 +40,22 @@ impl Sandbox {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// A shell script that the binary finds on its PATH.
+    pub fn program(&self, name: &str, script: &str) {
+        // Written by another process: a file that this one had open may still be, in a sibling test's fork.
+        self.write(&format!("bin/{name}.sh"), format!("#!/bin/sh\n{script}\n"));
+        let (source, program) = (self.path(&format!("bin/{name}.sh")), self.path(&format!("bin/{name}")));
+        assert!(Command::new("install").args([source, program]).status().unwrap().success());
+    }
+
+    /// Runs git in `folder`, which is made if it is missing.
+    pub fn git(&self, folder: &str, args: &str) {
+        fs::create_dir_all(self.path(folder)).unwrap();
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(args.split(' '));
+        assert_eq!(Ran::from(git.current_dir(self.path(folder)).env("HOME", self.path(""))).code, 0);
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
@@ -55,12 +74,27 @@ impl Sandbox {
             ("CLAUDE_CONFIG_DIR", "claude"),
             ("CODEX_HOME", "codex"),
         ];
+        // Of the real programs, only git is to be found: never an installed client.
+        command.env("PATH", self.path("bin"));
         command.envs(folders.map(|(name, folder)| (name, self.path(folder))));
         command
     }
 
     pub fn run(&self, args: &[&str]) -> Ran {
         Ran::from(&mut self.command(args))
+    }
+
+    /// Starts a command with `input` on its stdin.
+    pub fn feed(&self, args: &[&str], variables: &[(&str, &str)], input: &str) -> Child {
+        let mut command = self.command(args);
+        command
+            .envs(variables.iter().copied())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
     }
 
     /// The output of a command that must succeed.
@@ -92,7 +126,18 @@ impl Drop for Sandbox {
 
 impl From<&mut Command> for Ran {
     fn from(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
+        command.output().unwrap().into()
+    }
+}
+
+impl From<Child> for Ran {
+    fn from(child: Child) -> Self {
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }

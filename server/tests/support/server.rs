@@ -57,7 +57,8 @@ impl Server {
         self.process.wait().unwrap();
     }
 
-    pub fn kill_and_restart(&mut self) {
+    /// Kills it first, if it still runs.
+    pub fn restart(&mut self) {
         self.kill();
         (self.process, self.url, self.banner) = spawn(&self.sandbox, |_| {});
     }

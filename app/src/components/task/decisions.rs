@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 use shared::{Decision, NewDecision, Written};
 
-use super::older::Older;
 use crate::{
     api,
     components::{
         button::Button,
         dialog::Dialog,
         form::{Form, Input, Submission},
+        older::Older,
         page::Empty,
         time::ago,
         words,
@@ -22,7 +22,8 @@ pub fn Decisions(task: OpenTask) -> impl IntoView {
     let (project, key) =
         task.select(|task| (task.card.project.clone(), task.card.key.clone())).get_untracked();
     let path = format!("/projects/{project}/decisions");
-    let decisions = Older::new(task.select(|task| task.decisions.clone()), format!("{path}?task={key}&"));
+    let decisions = Older::new(format!("{path}?task={key}&"), |it: &Decision| it.id.0)
+        .following(task.select(|task| task.decisions.clone()));
     let adding = RwSignal::new(false);
     view! {
         <div class="actions"><Button on:click=move |_| adding.set(true)>"Record a decision"</Button></div>
@@ -54,18 +55,19 @@ fn item(decision: Decision) -> impl IntoView {
 
 #[component]
 fn DecisionForm(path: String, task: String, open: RwSignal<bool>) -> impl IntoView {
-    let (text, submission) = (draft::<String>(format!("decision.{task}")), Submission::default());
+    let (text, submission) = (draft::<String>(format!("decision.{task}")), Submission::new());
+    let discard = move || {
+        text.set(String::new());
+        open.try_set(false);
+    };
     let record = move || {
         let new =
             NewDecision { text: text.get_untracked(), task: Some(task.clone()), ..NewDecision::default() };
         let path = path.clone();
-        submission.run(async move { api::post(&path, &new).await }, move |_: Written<Decision>| {
-            text.set(String::new());
-            open.set(false);
-        });
+        submission.run(async move { api::post(&path, &new).await }, move |_: Written<Decision>| discard());
     };
     view! {
-        <Form submission action="Record" on_submit=record on_cancel=move || open.set(false)>
+        <Form submission action="Record" on_submit=record on_cancel=discard>
             <Input label="What was decided" value=text multiline=true />
         </Form>
     }

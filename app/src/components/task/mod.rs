@@ -1,39 +1,42 @@
 //! A task in full, as the board's panel and the task's own page both show it.
 
+mod binding;
 mod decisions;
-mod editor;
-mod history;
-mod older;
+mod details;
+mod field;
 mod overview;
 mod reports;
 
 use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_query_map};
-use shared::Field;
+use shared::{Field, LiveEvent};
 
-use self::{decisions::Decisions, editor::Editable, history::History, overview::Overview, reports::Reports};
+use self::{decisions::Decisions, details::Details, overview::Overview, reports::Reports};
 use super::{
     card::marks,
+    conversation::Conversation,
     feed::{Feed, Scope},
     form::Select,
     loaded::Loaded,
     words,
 };
-use crate::state::task::OpenTask;
+use crate::state::{sessions::Sessions, task::OpenTask};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Overview,
     Reports,
     Decisions,
+    Details,
     Timeline,
 }
 
 /// With each tab's name in the URL, and its label.
-const TABS: [(Tab, &str, &str); 4] = [
+const TABS: [(Tab, &str, &str); 5] = [
     (Tab::Overview, "overview", "Overview"),
     (Tab::Reports, "reports", "Reports"),
     (Tab::Decisions, "decisions", "Decisions"),
+    (Tab::Details, "details", "Details"),
     (Tab::Timeline, "timeline", "Timeline"),
 ];
 
@@ -67,10 +70,10 @@ fn Heading(task: OpenTask) -> impl IntoView {
     let card = task.select(|task| task.card.clone());
     let menu = move |field: Field, choices| {
         let value = task.select(move |task| task.value(field).unwrap_or_default());
-        view! { <Select label=field.spec().label choices value on_pick=move |choice| task.pick(field, choice) /> }
+        view! { <Select label=field.spec().label choices value on_pick=move |choice: String| task.pick(field, &choice) /> }
     };
     view! {
-        <h2><Editable task field=Field::Title /></h2>
+        <h2>{field::editor(task, Field::Title)}</h2>
         <div class="tags">
             <span class="stage">{menu(Field::Stage, words::stage_choices())}</span>
             {menu(Field::Size, words::size_choices())}
@@ -96,7 +99,7 @@ fn Tabs(task: OpenTask) -> impl IntoView {
         let count = task.select(move |task| match tab {
             Tab::Reports => count(&task.reports),
             Tab::Decisions => count(&task.decisions),
-            Tab::Overview | Tab::Timeline => String::new(),
+            Tab::Overview | Tab::Details | Tab::Timeline => String::new(),
         });
         view! { <a href=href aria-current=move || (current.get() == tab).then_some("page")>{label} {count}</a> }
     };
@@ -105,13 +108,25 @@ fn Tabs(task: OpenTask) -> impl IntoView {
         <nav class="tabs" aria-label="Task">{TABS.map(link)}</nav>
         <div class="tab">
             {move || match current.get() {
-                Tab::Overview => view! { <Overview task /> <History task /> }.into_any(),
+                Tab::Overview => view! { <Overview task /> }.into_any(),
+                Tab::Details => view! { <Details task /> }.into_any(),
                 Tab::Reports => view! { <Reports task /> }.into_any(),
                 Tab::Decisions => view! { <Decisions task /> }.into_any(),
                 Tab::Timeline => view! { <Feed scope=Scope::Task(key.get()) /> }.into_any(),
             }}
         </div>
+        <Show when=move || current.get() == Tab::Overview><Thread task /></Show>
     }
+}
+
+#[component]
+fn Thread(task: OpenTask) -> impl IntoView {
+    let (sessions, bound) =
+        (expect_context::<Sessions>(), task.select(|task| task.card.session.as_ref().map(|it| it.id)));
+    let recipient = Signal::derive(move || sessions.get(bound.get()?).get());
+    let key = task.select(|task| task.card.key.clone()).get_untracked();
+    let concerns = move |update: &LiveEvent| update.event.task.as_ref() == Some(&key);
+    view! { <Conversation path=task.path("") concerns recipient /> }
 }
 
 fn count<T>(page: &shared::Page<T>) -> String {

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 use shared::{Report, ReportState};
 
-use super::older::Older;
 use crate::{
     components::{
+        older::Older,
         page::Empty,
         prose::prose,
         tag::{Tone, tag},
@@ -17,7 +17,8 @@ use crate::{
 
 #[component]
 pub fn Reports(task: OpenTask) -> impl IntoView {
-    let reports = Older::new(task.select(|task| task.reports.clone()), task.path("/reports?"));
+    let reports = Older::new(task.path("/reports?"), |it: &Report| it.id.0)
+        .following(task.select(|task| task.reports.clone()));
     view! {
         <For each=move || reports.items() key=|report| report.id children=item />
         <Show when=move || reports.is_empty()>

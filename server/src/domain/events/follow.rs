@@ -9,11 +9,11 @@ use async_stream::try_stream;
 use futures::Stream;
 use itertools::Itertools;
 use shared::{Change, Event, EventId, LiveEvent, PING_SECONDS, StreamMessage};
-use tokio::time::timeout;
+use tokio::time::sleep;
 
 use super::{after, head};
 use crate::{
-    domain::{App, projects, tasks},
+    domain::{App, projects, sessions, tasks},
     error::Result,
 };
 
@@ -29,25 +29,35 @@ pub fn follow(
 ) -> impl Stream<Item = Result<StreamMessage>> {
     try_stream! {
         let mut bus = app.store.subscribe();
+        let mut presence = app.presence.follow();
         let mut cursor = match since {
             Some(since) => since,
             None => head(&mut *app.store.pool().acquire().await?).await?,
         };
         yield StreamMessage::Ready { from: cursor, build: build.into() };
 
+        let mut behind = true;
         while !app.stopping.is_cancelled() {
-            // Whatever was published by now is in the read below.
-            bus = bus.resubscribe();
-            let (messages, newest) = catch_up(&app, cursor).await?;
-            for message in messages {
-                cursor = message.cursor().unwrap_or(cursor);
-                yield message;
-            }
-            if cursor == newest {
-                let woken = timeout(Duration::from_secs(PING_SECONDS.into()), bus.recv());
-                if let Some(Err(_silence)) = app.stopping.run_until_cancelled(woken).await {
-                    yield StreamMessage::Ping;
+            if behind {
+                // Whatever was published by now is in the read below.
+                bus = bus.resubscribe();
+                let (messages, newest) = catch_up(&app, cursor).await?;
+                for message in messages {
+                    cursor = message.cursor().unwrap_or(cursor);
+                    yield message;
                 }
+                behind = cursor != newest;
+                continue;
+            }
+            let news = tokio::select! {
+                _ = bus.recv() => None,
+                () = app.stopping.cancelled() => None,
+                changes = presence.next() => Some(changes),
+                () = sleep(Duration::from_secs(PING_SECONDS.into())) => Some(vec![StreamMessage::Ping]),
+            };
+            behind = news.is_none();
+            for message in news.into_iter().flatten() {
+                yield message;
             }
         }
     }
@@ -65,6 +75,8 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
     let rows = after(db, cursor, BATCH).await?;
     let ids = rows.iter().filter_map(|row| row.task_id).unique().collect_vec();
     let cards = tasks::by_ids(db, &app.settings, &ids).await?;
+    let ids = rows.iter().flat_map(|row| row.change.sessions()).unique().collect_vec();
+    let all_sessions = sessions::by_ids(db, app, &ids).await?;
     let mut messages = Vec::with_capacity(rows.len());
     for row in rows {
         let card = cards.iter().find(|card| Some(card.id) == row.task_id).cloned();
@@ -75,7 +87,9 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
             }
             _ => None,
         };
-        messages.push(StreamMessage::Update(Box::new(LiveEvent { event, card, project })));
+        let sessions =
+            all_sessions.iter().filter(|it| event.change.sessions().contains(&it.id)).cloned().collect();
+        messages.push(StreamMessage::Update(Box::new(LiveEvent { event, card, project, sessions })));
     }
     Ok((messages, newest))
 }

@@ -38,7 +38,7 @@ impl From<Row> for Event {
 /// The events after `since`, oldest first.
 pub async fn since(app: &App, since: EventId, project: Option<&str>, limit: u32) -> Result<Page<Event>> {
     let db = &mut *app.store.pool().acquire().await?;
-    let window = Window::first(limit);
+    let window = Window::new(limit, None);
     let rows = match projects::find_id(db, project).await? {
         None => after(db, since, window.probe()).await?,
         Some(project) => {
@@ -65,7 +65,7 @@ pub async fn recent(
     limit: u32,
 ) -> Result<Page<Event>> {
     let db = &mut *app.store.pool().acquire().await?;
-    let (window, before) = (Window::first(limit), before.unwrap_or(EventId(i64::MAX)));
+    let (window, before) = (Window::new(limit, None), before.unwrap_or(EventId(i64::MAX)));
     let rows = if let Some(task) = task {
         let task = tasks::find(db, &app.settings, task).await?.id;
         sqlx::query_as_unchecked!(

@@ -1,9 +1,12 @@
 //! Binding a session to a task, unbinding it, and the history of both.
 
-use shared::{BindSession, Binding, Card, Change, SessionRef, TaskId, UnbindReason, Written};
+use shared::{BindSession, Binding, Card, Change, SessionId, SessionRef, TaskId, UnbindReason, Written};
 use sqlx::SqliteConnection;
 
-use super::names::{self, Name};
+use super::{
+    Tracked,
+    names::{self, Name},
+};
 use crate::{
     domain::{App, Caller, Write, tasks},
     error::{Error, Result},
@@ -35,17 +38,75 @@ pub async fn bind(
             return Ok((card, bound));
         }
 
-        let session = names::resolve(w, &name, title.as_deref()).await?;
-        let same = card.session.replace(session.clone()).is_some_and(|old| old.id == session.id);
-        if same {
-            return Ok((card, Bound::Already));
-        }
-        close_binding(w, card.id).await?;
-        tasks::save(w, &mut card).await?;
-        open_binding(w, &card).await?;
-        Ok((card, Bound::Newly))
+        let session = names::target(w, &name, title.as_deref()).await?;
+        let bound = rebind(w, &mut card, session).await?;
+        Ok((card, bound))
     })
     .await
+}
+
+/// The owner's way, which names the session by its id.
+pub async fn assign(app: &App, caller: Caller, task: String, session: SessionId) -> Result<Written<Card>> {
+    caller.must_be_owner("assign a task by a session's id")?;
+    app.write(caller, async move |w| {
+        let mut card = tasks::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        let session = Tracked::get(&mut w.tx.db, session).await?.to_ref(&w.app.settings);
+        rebind(w, &mut card, session).await?;
+        Ok(card)
+    })
+    .await
+}
+
+async fn rebind(w: &mut Write<'_>, card: &mut Card, session: SessionRef) -> Result<Bound> {
+    let id = session.id;
+    if card.session.replace(session).is_some_and(|old| old.id == id) {
+        return Ok(Bound::Already);
+    }
+    close_binding(w, card.id, None).await?;
+    tasks::save(w, card).await?;
+    open_binding(w, card).await?;
+    Ok(Bound::Newly)
+}
+
+/// Gives a task with no session to the linked caller, who is working on it. The card is not saved.
+pub async fn take_up(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
+    if card.session.is_none() && w.linked {
+        card.session = w.session.clone();
+        open_binding(w, card).await?;
+    }
+    Ok(())
+}
+
+/// Frees the tasks of a session that has ended.
+pub(super) async fn release_all(w: &mut Write<'_>, session: SessionId) -> Result<()> {
+    let bound = sqlx::query_scalar!(r#"SELECT id AS "id!" FROM task WHERE session_id = ?"#, session);
+    let bound = bound.fetch_all(&mut w.tx.db).await?;
+    for mut card in tasks::by_ids(&mut w.tx.db, &w.app.settings, &bound).await? {
+        release(w, &mut card, UnbindReason::SessionEnd).await?;
+    }
+    Ok(())
+}
+
+/// Gives a resumed session the tasks that its end freed, unless another session has had them since.
+pub(super) async fn regain_all(w: &mut Write<'_>, session: &SessionRef) -> Result<()> {
+    let freed = sqlx::query_scalar!(
+        r#"SELECT task_id AS "task!: TaskId" FROM binding AS own
+           WHERE session_id = ? AND reason = ? AND id = (SELECT max(id) FROM binding WHERE task_id = own.task_id)"#,
+        session.id,
+        UnbindReason::SessionEnd,
+    );
+    let freed = freed.fetch_all(&mut w.tx.db).await?;
+    for mut card in tasks::by_ids(&mut w.tx.db, &w.app.settings, &freed).await? {
+        rebind(w, &mut card, session.clone()).await?;
+    }
+    Ok(())
+}
+
+async fn release(w: &mut Write<'_>, card: &mut Card, reason: UnbindReason) -> Result<()> {
+    let Some(session) = card.session.take() else { return Ok(()) };
+    close_binding(w, card.id, Some(reason)).await?;
+    tasks::save(w, card).await?;
+    w.log(&*card, Change::SessionUnbound { session: session.id, name: session.name, reason }).await
 }
 
 async fn add_alias(w: &mut Write<'_>, card: &Card, desktop: SessionRef, alias: &str) -> Result<Bound> {
@@ -76,7 +137,7 @@ pub async fn unbind(
     let only = only.as_deref().map(Name::parse).transpose()?;
     app.write(caller, async move |w| {
         let mut card = tasks::find(&mut w.tx.db, &w.app.settings, &task).await?;
-        let Some(session) = card.session.take() else { return Ok((card, None)) };
+        let Some(session) = card.session.clone() else { return Ok((card, None)) };
         if let Some(only) = only
             && !names::answering_to(&mut w.tx.db, only.as_str()).await?.contains(&session.id)
         {
@@ -86,10 +147,7 @@ pub async fn unbind(
                 only.as_str(),
             )));
         }
-        close_binding(w, card.id).await?;
-        tasks::save(w, &mut card).await?;
-        let reason = UnbindReason::Requested;
-        w.log(&card, Change::SessionUnbound { session: session.id, name: session.name.clone(), reason }).await?;
+        release(w, &mut card, UnbindReason::Requested).await?;
         Ok((card, Some(session)))
     })
     .await
@@ -109,10 +167,11 @@ pub async fn open_binding(w: &mut Write<'_>, card: &Card) -> Result<()> {
     w.log(card, Change::SessionBound { session: session.id, name: session.name.clone() }).await
 }
 
-async fn close_binding(w: &mut Write<'_>, task: TaskId) -> Result<()> {
+async fn close_binding(w: &mut Write<'_>, task: TaskId, reason: Option<UnbindReason>) -> Result<()> {
     sqlx::query!(
-        "UPDATE binding SET unbound_at = ? WHERE task_id = ? AND unbound_at IS NULL",
+        "UPDATE binding SET unbound_at = ?, reason = ? WHERE task_id = ? AND unbound_at IS NULL",
         w.tx.now,
+        reason,
         task
     )
     .execute(&mut w.tx.db)

@@ -1,13 +1,29 @@
 //! The external tracker: the history of a task's issue keys, and when its work log falls behind.
 
-use shared::{Card, Field, Stage, TaskId, TrackerEntry, UnlogReason};
+use shared::{Card, Field, Stage, TaskFields, TaskId, TrackerEntry, UnlogReason};
 use sqlx::SqliteConnection;
 
 use super::Cause;
 use crate::{domain::Write, error::Result};
 
-pub fn is_new_issue(before: &Card, after: &Card) -> bool {
+fn is_new_issue(before: &Card, after: &Card) -> bool {
     after.tracker_ref.is_some() && after.tracker_ref != before.tracker_ref
+}
+
+/// A new issue is not logged, and does not keep a link that names the old one, unless the write says so.
+pub fn start_afresh(before: &Card, after: &mut Card, fields: &TaskFields) {
+    if is_new_issue(before, after) {
+        after.tracker_logged = fields.tracker_logged.unwrap_or(false);
+        if fields.tracker_url.is_none() && links_to_its_issue(before) {
+            after.tracker_url = None;
+        }
+    }
+}
+
+fn links_to_its_issue(card: &Card) -> bool {
+    let (Some(url), Some(key)) = (&card.tracker_url, &card.tracker_ref) else { return false };
+    let (url, key) = (url.to_lowercase(), key.trim_start_matches('#').to_lowercase());
+    url.split(['/', '?', '&', '=', '#']).any(|part| part == key)
 }
 
 /// Why a work log that covered `before` does not cover `after`.
@@ -43,7 +59,12 @@ pub async fn record(w: &mut Write<'_>, before: &Card, after: &Card) -> Result<()
              WHERE id = (SELECT max(id) FROM tracker_entry WHERE task_id = ?1)",
             after.id,
             after.tracker_name,
-            after.tracker_url,
+            // A link that is entered before its own key must not take the place of this key's.
+            if links_to_its_issue(before) && !links_to_its_issue(after) {
+                &before.tracker_url
+            } else {
+                &after.tracker_url
+            },
             before.tracker_logged,
             after.tracker_logged,
             w.tx.now,

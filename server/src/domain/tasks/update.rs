@@ -4,7 +4,7 @@ use shared::{Card, Change, Field, FieldChange, Stage, TaskFields, Written, excer
 
 use super::{card, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, rules},
+    domain::{App, Caller, Write, rules, sessions},
     error::{Error, Result},
 };
 
@@ -58,9 +58,7 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     card.next_step_stale = card.next_step.is_some()
         && fields.next_step.is_none()
         && (before.next_step_stale || moved_from.is_some());
-    if tracker::is_new_issue(&before, &card) {
-        card.tracker_logged = fields.tracker_logged.unwrap_or(false);
-    }
+    tracker::start_afresh(&before, &mut card, fields);
 
     let texts = fields::save_texts(w, card.id, fields).await?;
     let changes = differences(&before, &card, &texts);
@@ -81,6 +79,9 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     }
     if let Some(reason) = unlog {
         w.log(&card, Change::TrackerUnlogged { reason }).await?;
+    }
+    if cause == Cause::Report || (moved_from.is_some() && card.stage == Stage::Dev) {
+        sessions::take_up(w, &mut card).await?;
     }
     if card != before || !changed.is_empty() {
         tracker::record(w, &before, &card).await?;

@@ -23,7 +23,7 @@ impl Tool for TaskBindSession {
 
     async fn run(self, call: Call) -> Result<String> {
         let target = BindSession { session: self.session, session_title: given(self.session_title) };
-        let mut bound = sessions::bind(&call.app, call.role.into(), self.task, target).await?;
+        let mut bound = sessions::bind(&call.app, call.caller(), self.task, target).await?;
         if given(self.hook_session).is_some() {
             bound.warnings.push("Note: hook_session is not linked here. Pass it on your own writes.".into());
         }
@@ -56,7 +56,7 @@ impl Tool for TaskUnbindSession {
     const EFFECT: Effect = Effect::Sets;
 
     async fn run(self, call: Call) -> Result<String> {
-        let unbound = sessions::unbind(&call.app, call.role.into(), self.task, given(self.session)).await?;
+        let unbound = sessions::unbind(&call.app, call.caller(), self.task, given(self.session)).await?;
         Ok(answer::written(unbound, |(card, session)| match session {
             Some(session) => format!("Unbound {session} from {}.", answer::task(&card)),
             None => format!("No changes: no session is bound to {}.", answer::task(&card)),

@@ -64,7 +64,7 @@ impl Tool for DecisionList {
             decisions::list(&call.app, &self.project, task.as_deref(), self.include_superseded, window)
                 .await?;
         if page.items.is_empty() {
-            return Ok("No decisions. Record one with decision_add.".into());
+            return Ok(answer::empty(window.offset, "No decisions. Record one with decision_add."));
         }
         Ok(answer::list(Self::NAME, &page, window.offset, "", |decision| {
             answer::decision(decision, usize::MAX)

@@ -1,6 +1,7 @@
 //! The tools, a file a group.
 
 mod bindings;
+mod comments;
 mod decisions;
 mod events;
 mod projects;
@@ -27,6 +28,9 @@ pub fn all() -> Toolbox {
         .with::<bindings::TaskBindSession>()
         .with::<bindings::TaskUnbindSession>()
         .with::<reports::ReportAdd>()
+        .with::<comments::CommentsList>()
+        .with::<comments::CommentAdd>()
+        .with::<comments::CommentAck>()
         .with::<decisions::DecisionAdd>()
         .with::<decisions::DecisionList>()
         .with::<events::EventsSince>()

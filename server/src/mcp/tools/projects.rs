@@ -6,9 +6,10 @@ use super::prelude::*;
 use crate::domain::{
     paging,
     projects::{self, Upserted},
+    sessions,
 };
 
-/// List the projects, with the number of tasks in each stage.
+/// List the projects, with the number of tasks in each stage, and which one your folder belongs to.
 #[derive(Deserialize, JsonSchema)]
 pub struct ProjectList {
     #[serde(flatten)]
@@ -23,7 +24,7 @@ impl Tool for ProjectList {
         let window = self.paged.window(paging::MOST);
         let page = window.of(projects::list(&call.app).await?);
         if page.items.is_empty() {
-            return Ok("No projects. Create one with project_upsert.".into());
+            return Ok(answer::empty(window.offset, "No projects. Create one with project_upsert."));
         }
         let head = format!(
             "| Project | Name | {} | Repository |\n|{}\n",
@@ -31,7 +32,10 @@ impl Tool for ProjectList {
             "---|".repeat(Stage::ALL.len() + 3),
         );
         let rows = answer::list(Self::NAME, &page, window.offset, &head, row);
-        Ok(head + &rows)
+        let own = sessions::project_of_caller(&call.app, &call.caller(), call.cwd.as_deref()).await?;
+        Ok(head
+            + &rows
+            + &own.map(|slug| format!("\n\nYour folder belongs to **{slug}**.")).unwrap_or_default())
     }
 }
 

@@ -51,7 +51,7 @@ pub async fn snapshot_text(app: &App, project: &str, include_done: bool, paged: 
         _ => format!("\n## {}\n{}", brief.card.stage, entry(brief)),
     };
     let tasks = if tasks.items.is_empty() {
-        "\nNo open tasks. Make one with task_create.".into()
+        format!("\n{}", answer::empty(window.offset, "No open tasks. Make one with task_create."))
     } else {
         answer::list(
             ProjectSnapshot::NAME,

@@ -30,7 +30,7 @@ impl Tool for TaskList {
         let window = paged.window(200);
         let page = tasks::list(&call.app, given(project).as_deref(), &filter, window).await?;
         if page.items.is_empty() {
-            return Ok("No tasks match.".into());
+            return Ok(answer::empty(window.offset, "No tasks match."));
         }
         Ok(answer::list(Self::NAME, &page, window.offset, "", list_line))
     }

@@ -1,15 +1,37 @@
-//! The sessions and issues that a task has had.
+//! The Details tab: the remaining fields, and the sessions and issues that the task has had.
 
 use leptos::prelude::*;
-use shared::{Binding, TrackerEntry};
+use shared::{Binding, Field, TrackerEntry};
 
+use super::field::row;
 use crate::{components::time::ago, state::task::OpenTask};
 
 #[component]
-pub fn History(task: OpenTask) -> impl IntoView {
+pub fn Details(task: OpenTask) -> impl IntoView {
     let bindings = task.select(|task| task.bindings.clone());
     let issues = task.select(|task| task.tracker_history.clone());
+    let logged = task.select(|task| task.card.tracker_logged);
+    let fields = [
+        Field::Branch,
+        Field::DocPath,
+        Field::Priority,
+        Field::TrackerName,
+        Field::TrackerRef,
+        Field::TrackerUrl,
+    ];
     view! {
+        <dl class="fields">
+            {fields.map(|field| row(task, field))}
+            <dt><label for="work-logged">{Field::TrackerLogged.spec().label}</label></dt>
+            <dd>
+                <input
+                    id="work-logged"
+                    type="checkbox"
+                    prop:checked=logged
+                    on:change=move |event| task.pick(Field::TrackerLogged, &event_target_checked(&event).to_string())
+                />
+            </dd>
+        </dl>
         {move || list("Session history", bindings.get().into_iter().map(binding).collect())}
         {move || list("Tracker history", issues.get().into_iter().map(issue).collect())}
     }

@@ -1,36 +1,60 @@
-//! A text field of the open task, edited in place.
+//! A text value that is edited in place, and that loses nobody's text when two edits meet.
 
+use std::rc::Rc;
+
+use futures::{FutureExt, future::LocalBoxFuture};
 use leptos::{html, prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
-use shared::{Field, FieldKind};
+use shared::{Markdown, Problem};
 use web_sys::KeyboardEvent;
 
-use crate::{
-    components::{button::Button, form::Failure, keys, prose::prose},
-    state::{
-        draft::draft,
-        task::{NotSaved, OpenTask},
-    },
-};
+use super::{button::Button, form::Failure, keys, prose::prose};
+use crate::state::{draft::draft, toasts::Toasts};
+
+pub enum NotSaved {
+    /// Someone else changed the value first, and it now shows theirs.
+    ChangedMeanwhile,
+    Refused(String),
+}
+
+impl From<Problem> for NotSaved {
+    fn from(problem: Problem) -> Self {
+        Self::Refused(problem.message)
+    }
+}
 
 /// What the owner has typed, and the value that they started from.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Typed {
-    text: String,
-    base: Option<String>,
+pub struct Typed {
+    pub text: String,
+    pub base: Option<String>,
+}
+
+/// Stores what was typed.
+#[derive(Clone)]
+pub struct Save(Rc<dyn Fn(Typed) -> LocalBoxFuture<'static, Result<(), NotSaved>>>);
+
+impl Save {
+    pub fn with<F: Future<Output = Result<(), NotSaved>> + 'static>(
+        save: impl Fn(Typed) -> F + 'static,
+    ) -> Self {
+        Self(Rc::new(move |typed| save(typed).boxed_local()))
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Editing {
-    task: OpenTask,
-    field: Field,
+    label: &'static str,
     value: Memo<Option<String>>,
+    rendered: Option<Memo<Option<Markdown>>>,
+    save: StoredValue<Save, LocalStorage>,
     /// Kept until the server has the text, so that nothing is lost if it refuses.
     typed: RwSignal<Option<Typed>>,
     saving: RwSignal<bool>,
     error: RwSignal<Option<String>>,
     /// The owner just acted here, so the focus should follow to whatever is shown next.
     has_focus: StoredValue<bool>,
+    toasts: Toasts,
 }
 
 impl Editing {
@@ -56,8 +80,8 @@ impl Editing {
     }
 
     fn save(self) {
-        let Some(Typed { text, base }) = self.typed.get_untracked() else { return };
-        if text.trim() == base.as_deref().unwrap_or_default() {
+        let Some(typed) = self.typed.get_untracked() else { return };
+        if typed.text.trim() == typed.base.as_deref().unwrap_or_default() {
             return self.discard();
         }
         if untrack(|| self.is_outdated()) {
@@ -65,17 +89,25 @@ impl Editing {
         }
         self.has_focus.set_value(true);
         self.saving.set(true);
+        self.error.set(None);
+        let saving = (self.save.read_value().0)(typed);
         spawn_local(async move {
-            let saved = self.task.save(self.field, text, base).await;
-            self.error.try_set(match saved {
-                Ok(()) => {
-                    self.typed.try_set(None);
-                    None
+            let saved = saving.await;
+            let has_closed = self.saving.try_set(false).is_some();
+            match saved {
+                Ok(()) => self.typed.set(None),
+                Err(NotSaved::Refused(why)) if has_closed => {
+                    self.toasts.fail(format!("{} was not saved. {why}", self.label))
                 }
-                Err(NotSaved::ChangedMeanwhile) => None,
-                Err(NotSaved::Refused(message)) => Some(message),
-            });
-            self.saving.try_set(false);
+                Err(NotSaved::Refused(why)) => self.error.set(Some(why)),
+                Err(NotSaved::ChangedMeanwhile) if has_closed => {
+                    self.toasts.fail(format!(
+                        "{} was changed meanwhile. Your text is kept in its editor.",
+                        self.label
+                    ));
+                }
+                Err(NotSaved::ChangedMeanwhile) => {}
+            }
         });
     }
 
@@ -93,25 +125,33 @@ impl Editing {
         });
         element
     }
-
-    fn is_markdown(self) -> bool {
-        matches!(self.field.spec().kind, FieldKind::Markdown(_))
-    }
 }
 
 #[component]
-pub fn Editable(task: OpenTask, field: Field) -> impl IntoView {
+pub fn Editable(
+    /// The API path of what the value belongs to, which with `name` names its draft.
+    path: String,
+    name: &'static str,
+    label: &'static str,
+    value: Memo<Option<String>>,
+    /// For a value that is markdown.
+    #[prop(optional_no_strip)]
+    rendered: Option<Memo<Option<Markdown>>>,
+    save: Save,
+) -> impl IntoView {
     let editing = Editing {
-        task,
-        field,
-        value: task.select(move |task| task.value(field)),
-        typed: draft(task.path(&format!("/{field}"))),
+        label,
+        value,
+        rendered,
+        save: StoredValue::new_local(save),
+        typed: draft(format!("{path}/{name}")),
         saving: RwSignal::new(false),
         error: RwSignal::new(None),
         has_focus: StoredValue::new(false),
+        toasts: expect_context(),
     };
     view! {
-        <div class="editable" data-field=field.as_str()>
+        <div class="editable" data-field=name>
             <Show
                 when=move || editing.typed.read().is_some() && !editing.saving.get()
                 fallback=move || view! { <Shown editing /> }
@@ -124,20 +164,19 @@ pub fn Editable(task: OpenTask, field: Field) -> impl IntoView {
 
 #[component]
 fn Shown(editing: Editing) -> impl IntoView {
-    let Editing { task, field, value, .. } = editing;
-    let edit = format!("Edit {}", field.spec().label.to_lowercase());
-    let markdown = task.select(move |task| task.text(field).map(|text| text.body.clone()));
-    let has_prose = move || markdown.read().is_some();
+    let Editing { label, value, rendered, .. } = editing;
+    let markdown = move || rendered.and_then(|rendered| rendered.get());
+    let has_prose = move || markdown().is_some();
     let text =
         move || if has_prose() { "Edit".into() } else { value.get().unwrap_or_else(|| "Add…".into()) };
     view! {
-        {move || markdown.get().map(prose)}
+        {move || markdown().map(prose)}
         <button
             type="button"
             class="value"
             class:unset=move || value.read().is_none()
             class:beside-prose=has_prose
-            title=edit
+            title=format!("Edit {}", label.to_lowercase())
             node_ref=editing.focus_on()
             on:click=move |_| editing.open()
         >
@@ -148,11 +187,14 @@ fn Shown(editing: Editing) -> impl IntoView {
 
 #[component]
 fn Editor(editing: Editing) -> impl IntoView {
+    let is_markdown = editing.rendered.is_some();
     let on_key = move |event: KeyboardEvent| {
-        if keys::is_submit(&event, !editing.is_markdown()) {
+        if keys::is_submit(&event, !is_markdown) {
             event.prevent_default();
             editing.save();
         } else if event.key() == "Escape" && !keys::is_composing(&event) {
+            // Or a dialog around it would close as well.
+            event.prevent_default();
             editing.discard();
         }
     };
@@ -161,13 +203,13 @@ fn Editor(editing: Editing) -> impl IntoView {
             .typed
             .update(|typed| typed.iter_mut().for_each(|typed| typed.text = event_target_value(&event)));
     };
-    let save_hint = if editing.is_markdown() { "Ctrl ↵" } else { "↵" };
+    let save_hint = if is_markdown { "Ctrl ↵" } else { "↵" };
 
     view! {
         <textarea
-            class:tall=editing.is_markdown()
+            class:tall=is_markdown
             rows="1"
-            aria-label=editing.field.spec().label
+            aria-label=editing.label
             node_ref=editing.focus_on()
             prop:value=editing.typed.get_untracked().map(|typed| typed.text).unwrap_or_default()
             on:input=on_input

@@ -1,0 +1,27 @@
+//! The agent CLIs: their command lines, their processes and their settings files.
+
+pub mod codex;
+pub mod process;
+pub mod setup;
+
+use shared::Client;
+
+pub const fn program(client: Client) -> &'static str {
+    match client {
+        Client::ClaudeCode => "claude",
+        Client::Codex => "codex",
+    }
+}
+
+/// A shell command that resumes the session, whatever its id and folder hold.
+pub fn resume_command(client: Client, hook_id: &str, cwd: Option<&str>) -> Option<String> {
+    if hook_id.starts_with('-') || cwd.is_some_and(|cwd| cwd.contains(char::is_control)) {
+        return None;
+    }
+    let resume = if client == Client::Codex { "resume" } else { "--resume" };
+    let command = shlex::try_join([program(client), resume, hook_id]).ok()?;
+    match cwd {
+        Some(cwd) => Some(format!("cd {} && {command}", shlex::try_quote(cwd).ok()?)),
+        None => Some(command),
+    }
+}

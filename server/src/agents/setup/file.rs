@@ -1,0 +1,120 @@
+//! Changing one settings file: the diff, the backup, and the write.
+
+use std::{
+    fs,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use similar::TextDiff;
+use tempfile::NamedTempFile;
+
+const BACKUP: &str = "relaybay-backup";
+const BOM: &str = "\u{feff}";
+
+pub struct Edit {
+    pub path: PathBuf,
+    /// `None` if there is no such file.
+    before: Option<String>,
+    after: String,
+}
+
+/// The file's text; empty if it is missing.
+pub fn read(path: &Path) -> Result<String> {
+    Ok(read_exactly(path)?.unwrap_or_default().trim_start_matches(BOM).into())
+}
+
+fn read_exactly(path: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+impl Edit {
+    pub fn new(path: PathBuf, change: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
+        let before = read_exactly(&path)?;
+        let text = before.as_deref().unwrap_or_default();
+        let (bom, text) = text.split_at(if text.starts_with(BOM) { BOM.len() } else { 0 });
+        let after =
+            change(text).with_context(|| format!("nothing was changed, because of {}", path.display()))?;
+        Ok(Self { after: format!("{bom}{after}"), path, before })
+    }
+
+    pub fn changes_something(&self) -> bool {
+        self.before.as_deref().unwrap_or_default() != self.after
+    }
+
+    /// Only the lines that change: those around them may hold the user's keys. For that reason too,
+    /// a line that just gains or loses its comma does not count.
+    pub fn diff(&self) -> String {
+        let bare = |text: &str| text.lines().map(|line| format!("{}\n", line.trim_end_matches(','))).join("");
+        let (before, after) = (bare(self.before.as_deref().unwrap_or_default()), bare(&self.after));
+        let name = self.path.to_string_lossy();
+        TextDiff::from_lines(&before, &after)
+            .unified_diff()
+            .context_radius(0)
+            .header(&name, &name)
+            .to_string()
+    }
+
+    /// Returns the backup's path, if there was a file to back up.
+    pub fn apply(&self) -> Result<Option<PathBuf>> {
+        self.write().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn write(&self) -> Result<Option<PathBuf>> {
+        ensure!(read_exactly(&self.path)? == self.before, "its client changed it just now. Run setup again");
+        if self.is_ours_and_now_empty()? {
+            fs::remove_file(&self.path)?;
+            return Ok(None);
+        }
+        let backup = self.before.is_some().then(|| self.back_up()).transpose()?;
+
+        // A symlink stays one: what it points to is replaced.
+        let target = match self.path.canonicalize() {
+            Err(_) if self.path.is_symlink() => self.folder().join(self.path.read_link()?),
+            resolved => resolved.unwrap_or_else(|_| self.path.clone()),
+        };
+        let folder = target.parent().context("it has no folder")?;
+        fs::create_dir_all(folder)?;
+        let mut file = NamedTempFile::new_in(folder)?;
+        file.write_all(self.after.as_bytes())?;
+        if let Ok(old) = target.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        file.persist(target)?;
+        Ok(backup)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("/"))
+    }
+
+    fn backup_prefix(&self) -> String {
+        format!("{}.{BACKUP}-", self.path.file_name().unwrap_or_default().display())
+    }
+
+    /// Beside the file, for its owner's eyes only, and never over an earlier backup.
+    fn back_up(&self) -> Result<PathBuf> {
+        let prefix = format!("{}{}-", self.backup_prefix(), jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"));
+        let mut backup = tempfile::Builder::new().prefix(&prefix).rand_bytes(3).tempfile_in(self.folder())?;
+        backup.write_all(self.before.as_deref().unwrap_or_default().as_bytes())?;
+        backup.as_file().sync_all()?;
+        Ok(backup.keep()?.1)
+    }
+
+    /// Setup backs up every file that it finds, so one with no backup is one that it made.
+    fn is_ours_and_now_empty(&self) -> Result<bool> {
+        if !matches!(self.after.split_whitespace().join("").as_str(), "" | "{}") || self.path.is_symlink() {
+            return Ok(false);
+        }
+        let prefix = self.backup_prefix();
+        Ok(!fs::read_dir(self.folder())?
+            .flatten()
+            .any(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)))
+    }
+}

@@ -1,0 +1,123 @@
+//! Editing JSON as a value, while its text keeps the user's layout and comments.
+
+use anyhow::{Context, Result, bail, ensure};
+use jsonc_parser::{
+    ParseOptions,
+    cst::{CstArray, CstInputValue, CstObject, CstRootNode},
+};
+use serde_json::{Map, Value};
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+pub type Object = Map<String, Value>;
+
+const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// An empty file is an empty object.
+pub fn parse(text: &str) -> Result<Object> {
+    object_of(&tree(text)?)
+}
+
+fn tree(text: &str) -> Result<CstRootNode> {
+    CstRootNode::parse(text, &JSON_WITH_COMMENTS).context("it is not valid JSON. Correct it, then try again")
+}
+
+fn object_of(tree: &CstRootNode) -> Result<Object> {
+    match tree.value().map(|value| value.to_serde_value()) {
+        None => Ok(Object::new()),
+        Some(Some(Value::Object(object))) => Ok(object),
+        Some(_) => bail!("it does not hold a JSON object"),
+    }
+}
+
+pub fn edit(text: &str, change: impl FnOnce(&mut Object) -> Result<()>) -> Result<String> {
+    let tree = tree(text)?;
+    let old = object_of(&tree)?;
+    let mut new = old.clone();
+    change(&mut new)?;
+    if new == old {
+        return Ok(text.into());
+    }
+    sync_object(&tree.object_value_or_set(), &old, &new);
+    let edited = tree.to_string();
+    ensure!(parse(&edited)? == new, "it has a key twice. Keep one, then try again");
+    Ok(edited)
+}
+
+/// Edits the object or list under `key`. One that is missing is made, and one that the edit leaves
+/// empty is taken away, unless it was empty before.
+pub fn within<T>(parent: &mut Object, key: &str, change: impl FnOnce(&mut T) -> Result<()>) -> Result<()>
+where
+    T: serde::de::DeserializeOwned + Default + Clone + PartialEq + Into<Value>,
+{
+    let old: Option<T> = serde_json::from_value(parent.get(key).cloned().unwrap_or_default())
+        .ok()
+        .with_context(|| format!("its `{key}` is not of the type that the client expects"))?;
+    let old = old.unwrap_or_default();
+    let mut new = old.clone();
+    change(&mut new)?;
+    if new == T::default() && new != old {
+        parent.shift_remove(key);
+    } else if new != old {
+        parent.insert(key.into(), new.into());
+    }
+    Ok(())
+}
+
+fn sync_object(node: &CstObject, old: &Object, new: &Object) {
+    old.keys()
+        .filter(|key| !new.contains_key(*key))
+        .filter_map(|key| node.get(key))
+        .for_each(|member| member.remove());
+    for (key, value) in new {
+        let Some(member) = node.get(key) else {
+            node.append(key, input(value));
+            continue;
+        };
+        match (&old[key], value) {
+            (was, is) if was == is => {}
+            (Value::Object(was), Value::Object(is)) => sync_object(&member.object_value_or_set(), was, is),
+            (Value::Array(was), Value::Array(is)) => sync_array(&member.array_value_or_set(), was, is),
+            _ => member.set_value(input(value)),
+        }
+    }
+}
+
+fn sync_array(node: &CstArray, old: &[Value], new: &[Value]) {
+    let texts = |items: &[Value]| items.iter().map(Value::to_string).collect::<Vec<_>>();
+    let elements = node.elements();
+    let mut place = 0;
+    for step in capture_diff_slices(Algorithm::Myers, &texts(old), &texts(new)) {
+        if !matches!(step, DiffOp::Equal { .. }) {
+            elements[step.old_range()].iter().for_each(|element| element.clone().remove());
+            new[step.new_range()]
+                .iter()
+                .zip(place..)
+                .for_each(|(value, index)| _ = node.insert(index, input(value)));
+        }
+        place += step.new_range().len();
+    }
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(members) => {
+            CstInputValue::Object(members.iter().map(|(key, it)| (key.clone(), input(it))).collect())
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! `relaybay hook`. Whatever goes wrong, it says nothing and exits 0: the client would show the
+//! failure at every event, and the next event puts the status right.
+
+use std::{
+    env,
+    io::{self, Read},
+    process::ExitCode,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use shared::Client;
+
+use crate::{
+    agents::process::Process,
+    client::{self, Remote},
+    domain::{comments::LONGEST_WAIT, sessions::Terminal},
+    home::Home,
+};
+
+/// The agent waits for this command twice in every tool call.
+const PATIENCE: Duration = Duration::from_millis(300);
+/// Only a session's start may start a server.
+const START_PATIENCE: Duration = Duration::from_secs(2);
+/// What makes Claude Code wake the session, with this command's stderr.
+const WAKE: u8 = 2;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, default_value = "claude-code", value_parser = client_parser())]
+    client: Client,
+    /// Wait for the owner's comments, and wake the idle session with them (Claude Code)
+    #[arg(long)]
+    wait: bool,
+    /// Never wake this session with `codex queue` (Codex)
+    #[arg(long)]
+    no_wake: bool,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+fn client_parser() -> impl TypedValueParser<Value = Client> {
+    PossibleValuesParser::new(Client::ALL.iter().map(|client| client.as_str()))
+        .try_map(|name| Client::parse(&name).ok_or("unknown"))
+}
+
+#[derive(Deserialize)]
+struct Head {
+    hook_event_name: String,
+}
+
+pub fn run(home: &Home, args: &Args) -> ExitCode {
+    let mut event = Vec::new();
+    let done = io::stdin()
+        .read_to_end(&mut event)
+        .map_err(Into::into)
+        .and_then(|_| if args.wait { wait(home, args, &event) } else { forward(home, args, &event) });
+    done.unwrap_or(ExitCode::SUCCESS)
+}
+
+fn forward(home: &Home, args: &Args, event: &[u8]) -> Result<ExitCode> {
+    let name = serde_json::from_slice::<Head>(event)?.hook_event_name;
+    let starts = name == "SessionStart";
+    let deadline = Instant::now() + if starts { START_PATIENCE } else { PATIENCE };
+    let endpoint = args.remote.endpoint(home, starts.then_some(START_PATIENCE))?;
+
+    let path = format!("/hooks/{}?{}", args.client, serde_urlencoded::to_string(terminal(args, &name))?);
+    let http = client::agent(Some(deadline.saturating_duration_since(Instant::now()).max(PATIENCE)));
+    let mut response = endpoint.post(&http, &path).send(event)?;
+    if response.status() == 200 {
+        println!("{}", Value::from(response.body_mut().read_json::<Map<String, Value>>()?));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Once it has reached the server, it keeps waiting across that server's restarts.
+fn wait(home: &Home, args: &Args, event: &[u8]) -> Result<ExitCode> {
+    let terminal = terminal(args, "Stop");
+    // `claude -p` would not exit until this command does.
+    if terminal.unattended {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let client = terminal.process.as_deref().and_then(Process::parse);
+    let (http, deadline) = (client::agent(Some(LONGEST_WAIT)), Instant::now() + LONGEST_WAIT);
+    args.remote.endpoint(home, None)?.call::<Value>("GET", "/healthz")?;
+
+    while Instant::now() < deadline
+        && client.as_ref().is_none_or(Process::is_running)
+        && home_remains(home, args)
+    {
+        let answer = args
+            .remote
+            .endpoint(home, None)
+            .and_then(|it| Ok(it.post(&http, "/hooks/claude-code/wait").send(event)?));
+        match answer {
+            Ok(mut response) if response.status() == 200 => {
+                eprintln!(
+                    "{}",
+                    response.body_mut().read_json::<Value>()?["wake"].as_str().unwrap_or_default()
+                );
+                return Ok(WAKE.into());
+            }
+            Ok(response) if !response.status().is_server_error() => break,
+            _ => thread::sleep(Duration::from_millis(500)),
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn home_remains(home: &Home, args: &Args) -> bool {
+    args.remote.url.is_some() || home.path().exists()
+}
+
+fn terminal(args: &Args, event: &str) -> Terminal {
+    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    let mut terminal =
+        Terminal { remote: args.remote.url.is_some(), no_wake: args.no_wake, ..Terminal::default() };
+    if event.contains("ToolUse") {
+        return terminal;
+    }
+    match args.client {
+        Client::ClaudeCode => {
+            // A process that cannot be seen from here still tells one session from another.
+            let process = |pid: String| {
+                pid.parse().ok().and_then(Process::find).map_or(pid, |(found, _)| found.to_string())
+            };
+            terminal.process = variable("CLAUDE_PID").map(process);
+            terminal.tmux_pane = variable("TMUX_PANE");
+            terminal.desktop_id = variable("CLAUDE_CODE_HOST_SESSION_ID");
+            terminal.unattended = variable("CLAUDE_CODE_SESSION_ATTENDED").as_deref() == Some("0");
+        }
+        // Codex may have inherited Claude's variables, and its daemon has the pane of whichever
+        // terminal started it. If its process goes, though, so do its sessions.
+        Client::Codex => {
+            let parent = rustix::process::getppid().and_then(|pid| Process::find(pid.as_raw_pid()));
+            terminal.process =
+                parent.filter(|(_, name)| name == "codex").map(|(process, _)| process.to_string());
+        }
+    }
+    terminal
+}

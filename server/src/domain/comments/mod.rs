@@ -1,0 +1,19 @@
+//! Comments between the owner and agents: their threads, their delivery, and waking an idle agent.
+
+mod delivery;
+mod read;
+mod thread;
+mod wake;
+mod write;
+
+pub use self::{
+    delivery::Letter,
+    read::{Conversation, conversation},
+    thread::Thread,
+    wake::{LONGEST_WAIT, Woken, wait},
+    write::{Read, acknowledge, mark_replies_read, post, reply},
+};
+pub(super) use self::{
+    delivery::{count_unread, deliver, remind},
+    wake::wake_codex_sessions,
+};

@@ -1,0 +1,157 @@
+//! Writing comments, and marking them read.
+
+use shared::{Change, Comment, CommentId, Mark, NewComment, Role, TaskKey, Written, excerpt, limits};
+use sqlx::types::Json;
+
+use super::{Letter, Thread, thread::Place};
+use crate::{
+    domain::{App, Caller, Write, text},
+    error::{Error, Result},
+};
+
+/// The owner's comments that an agent's call marked read.
+pub struct Read {
+    pub task: Option<TaskKey>,
+    pub comments: Vec<CommentId>,
+    /// Those of them that no hook had handed to the caller, which must not go unseen.
+    pub unseen: Vec<Letter>,
+}
+
+/// The owner writes. That also marks the thread's replies read.
+pub async fn post(app: &App, caller: Caller, thread: Thread, new: NewComment) -> Result<Written<Comment>> {
+    caller.must_be_owner("write an owner comment (agents reply with comment_add)")?;
+    let body = check(&new.body)?;
+    app.write(caller, async move |w| {
+        let place = Place::of(&mut w.tx.db, &w.app.settings, &thread).await?;
+        mark_read(w, &place, Role::Agent, None).await?;
+        insert(w, &place, body, None).await
+    })
+    .await
+}
+
+pub async fn mark_replies_read(app: &App, caller: Caller, thread: Thread) -> Result<Written<Read>> {
+    caller.must_be_owner("mark replies read")?;
+    app.write(caller, async move |w| {
+        let place = Place::of(&mut w.tx.db, &w.app.settings, &thread).await?;
+        mark_read(w, &place, Role::Agent, None).await
+    })
+    .await
+}
+
+/// An agent writes. That marks the comment that it answers read, or else all on the thread.
+pub async fn reply(
+    app: &App,
+    caller: Caller,
+    task: Option<String>,
+    body: &str,
+    in_reply_to: Option<CommentId>,
+) -> Result<Written<(Comment, Read)>> {
+    let body = check(body)?;
+    app.write(Caller { role: Role::Agent, ..caller }, async move |w| {
+        let own = w.actor.session.filter(|_| w.linked).map(Thread::Session);
+        let missing = "Pass `task`, or `in_reply_to` with the id of the comment that you answer.";
+        let place = locate(w, task, in_reply_to.map(|id| (id, "in_reply_to")), own, missing).await?;
+        let comment = insert(w, &place, body, in_reply_to).await?;
+        Ok((comment, mark_read(w, &place, Role::Owner, in_reply_to).await?))
+    })
+    .await
+}
+
+/// Marks one of the owner's comments read, or all on a task.
+pub async fn acknowledge(
+    app: &App,
+    caller: Caller,
+    comment: Option<CommentId>,
+    task: Option<String>,
+) -> Result<Written<Read>> {
+    app.write(Caller { role: Role::Agent, ..caller }, async move |w| {
+        let missing = "Pass `comment_id` for one comment, or `task` for all of its unread ones.";
+        let place = locate(w, task, comment.map(|id| (id, "comment_id")), None, missing).await?;
+        mark_read(w, &place, Role::Owner, comment).await
+    })
+    .await
+}
+
+fn check(body: &str) -> Result<String> {
+    text::block("body", limits::COMMENT).required(body)
+}
+
+/// The thread of `comment` or `task`, which must agree, or else `otherwise`.
+async fn locate(
+    w: &mut Write<'_>,
+    task: Option<String>,
+    comment: Option<(CommentId, &str)>,
+    otherwise: Option<Thread>,
+    missing: &str,
+) -> Result<Place> {
+    let (db, settings) = (&mut w.tx.db, &w.app.settings);
+    let task = task.map(Thread::Task);
+    let Some((id, argument)) = comment else {
+        return Place::of(db, settings, &task.or(otherwise).ok_or_else(|| Error::invalid(missing))?).await;
+    };
+    let place = Place::of_owner_comment(db, settings, id, argument).await?;
+    // A comment that was written to the session itself is answered there, whatever task it has now.
+    if let (Some(task), Some(key)) = (task, &place.key)
+        && Place::of(db, settings, &task).await?.key != place.key
+    {
+        return Err(Error::invalid(format!(
+            "Comment #{id} is on {key}. Pass that as `task`, or leave `task` out."
+        )));
+    }
+    Ok(place)
+}
+
+async fn insert(
+    w: &mut Write<'_>,
+    place: &Place,
+    body: String,
+    in_reply_to: Option<CommentId>,
+) -> Result<Comment> {
+    let id = sqlx::query_scalar!(
+        r#"INSERT INTO comment (task_id, session_id, from_owner, author, in_reply_to, created_at, body)
+           VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!""#,
+        place.subject.task,
+        place.own_session(),
+        w.actor.role == Role::Owner,
+        Json(&w.actor),
+        in_reply_to,
+        w.tx.now,
+        body,
+    )
+    .fetch_one(&mut w.tx.db)
+    .await?;
+    w.log(
+        place.subject,
+        Change::CommentAdded { comment: id, session: place.session, summary: excerpt(&body, limits::TITLE) },
+    )
+    .await?;
+    let (author, created_at) = (w.actor.clone(), w.tx.now.clone());
+    Ok(Comment { id, author, body: body.into(), in_reply_to, created_at, delivered: None, read: None })
+}
+
+/// Marks the unread comments that `author` wrote on the thread, or `only` that one.
+async fn mark_read(w: &mut Write<'_>, place: &Place, author: Role, only: Option<CommentId>) -> Result<Read> {
+    let mut marked = sqlx::query!(
+        r#"UPDATE comment SET read = ?
+           WHERE from_owner = ? AND task_id IS ? AND session_id IS ? AND read IS NULL AND id = coalesce(?, id)
+           RETURNING id AS "id!", delivered_to, body"#,
+        Json(Mark { at: w.tx.now.clone(), by: w.actor.clone() }),
+        author == Role::Owner,
+        place.subject.task,
+        place.own_session(),
+        only,
+    )
+    .fetch_all(&mut w.tx.db)
+    .await?;
+    marked.sort_by_key(|row| row.id);
+
+    let mut read = Read { task: place.key.clone(), comments: Vec::new(), unseen: Vec::new() };
+    for row in marked {
+        w.log(place.subject, Change::CommentRead { comment: row.id, session: place.session }).await?;
+        read.comments.push(row.id);
+        if only.is_none() && (row.delivered_to.is_none() || w.linked && row.delivered_to != w.actor.session) {
+            read.unseen.push(Letter { id: row.id, task: place.key.clone(), body: row.body });
+        }
+    }
+    Ok(read)
+}

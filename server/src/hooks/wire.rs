@@ -1,0 +1,88 @@
+//! A hook event as the clients send it. Prompts and tools' inputs and results are skipped unread.
+
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, Request},
+};
+use serde::Deserialize;
+use shared::{Client, ProblemKind, excerpt, limits};
+
+use crate::{
+    domain::sessions::{Moment, Observation, Terminal},
+    error::{Error, Result},
+};
+
+#[derive(Deserialize)]
+pub struct HookEvent {
+    session_id: String,
+    #[serde(default)]
+    pub hook_event_name: String,
+    cwd: Option<String>,
+    agent_id: Option<String>,
+    source: Option<String>,
+    reason: Option<String>,
+    tool_name: Option<String>,
+    tool_use_id: Option<String>,
+    message: Option<String>,
+    notification_type: Option<String>,
+    stop_hook_active: Option<bool>,
+}
+
+/// Whatever the content type: a hook written with curl seldom sets one.
+impl<S: Send + Sync> FromRequest<S> for HookEvent {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let body = Bytes::from_request(request, state).await;
+        let body = body.map_err(|rejection| Error::new(ProblemKind::TooLarge, rejection.body_text()))?;
+        serde_json::from_slice(&body).map_err(|error| {
+            Error::invalid(format!(
+                "This is not a hook event: {}. Send the JSON that the client gives its hooks.",
+                excerpt(&error.to_string(), 200)
+            ))
+        })
+    }
+}
+
+impl HookEvent {
+    pub fn hook_id(&self) -> Result<&str> {
+        let id = self.session_id.as_str();
+        let fits = !id.is_empty()
+            && id.len() <= limits::TITLE
+            && !id.contains(|c: char| c.is_whitespace() || c.is_control());
+        fits.then_some(id).ok_or_else(|| {
+            Error::invalid(format!("`session_id` must be one word of up to {} characters.", limits::TITLE))
+        })
+    }
+
+    /// `None` for an event that says nothing about the session's status.
+    pub fn into_observation(self, client: Client, terminal: Terminal) -> Result<Option<Observation>> {
+        let hook_id = self.hook_id()?.to_owned();
+        let word = |text: Option<String>, otherwise: &str| {
+            excerpt(text.as_deref().unwrap_or(otherwise), limits::TITLE)
+        };
+        let tool = word(self.tool_name, "a tool");
+        let moment = match (self.hook_event_name.as_str(), self.notification_type.as_deref()) {
+            ("SessionStart", _) => Moment::Start { source: word(self.source, "startup") },
+            ("UserPromptSubmit", _) => Moment::Prompt,
+            ("PreToolUse", _) => {
+                let mcp_call =
+                    self.tool_use_id.filter(|id| tool.starts_with("mcp__") && id.len() <= limits::TITLE);
+                Moment::Tool { name: tool, mcp_call }
+            }
+            ("PostToolUse" | "PostToolUseFailure", _) => Moment::Tool { name: tool, mcp_call: None },
+            // Codex has no Notification, and Claude Code sends its own only after some seconds.
+            ("PermissionRequest", _) => Moment::Waiting { why: format!("asks to use {tool}") },
+            ("Notification", Some("idle_prompt")) => Moment::Idle { why: "turn finished" },
+            ("Notification", Some("auth_success")) => return Ok(None),
+            ("Notification", _) => Moment::Waiting { why: word(self.message, "needs you") },
+            ("Stop", _) => Moment::Stop { continued: self.stop_hook_active == Some(true) },
+            ("StopFailure", _) => Moment::Idle { why: "stopped by an API error" },
+            ("Interrupt", _) => Moment::Idle { why: "interrupted" },
+            ("SessionEnd", _) => Moment::End { reason: word(self.reason, "other") },
+            _ => return Ok(None),
+        };
+        let cwd = self.cwd.filter(|cwd| cwd.starts_with('/') && cwd.len() <= limits::NOTE);
+        Ok(Some(Observation { client, hook_id, cwd, subagent: self.agent_id.is_some(), moment, terminal }))
+    }
+}
