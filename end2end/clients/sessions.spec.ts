@@ -44,7 +44,8 @@ for (const client of ['claude', 'codex'] as const) {
     // The second tries to finish without having heard its comment, and is sent back.
     await second.session.says('Done');
     const sentBack = await second.session.hears();
-    expect([count(sentBack, 'Only for the first'), count(sentBack, 'Only for the second')]).toEqual([0, 1]);
+    expect(sentBack).toContain('Only for the second');
+    expect(sentBack).not.toContain('Only for the first');
     await second.session.calls('comment_ack', { task: secondTask });
 
     for (const { session, exited } of [first, second]) {

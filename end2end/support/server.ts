@@ -2,7 +2,8 @@
 
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -57,7 +58,7 @@ export class Server {
     await this.stop();
     this.cli('stop');
     // A client that is still shutting down may write there for a moment.
-    rmSync(this.root, { recursive: true, maxRetries: 10 });
+    await rm(this.root, { recursive: true, maxRetries: 10 });
   }
 
   /** Makes it look as if the client had been run on this machine. */

@@ -8,7 +8,7 @@ use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 use crate::{
     corpus::{Corpus, new_task, session, stage, words},
     measure::Bench,
-    support::{Value, json},
+    support::{Agent, Bridge, Value, json},
 };
 
 const READ: &str = "Floor: an empty HTTP route";
@@ -19,6 +19,8 @@ pub fn all(bench: &mut Bench, corpus: &Corpus) {
     floors(bench, corpus);
     tools(bench, corpus);
     api(bench, corpus);
+    stdio(bench, corpus);
+    hooks(bench, corpus);
     commands(bench, corpus);
 }
 
@@ -64,6 +66,8 @@ fn tools(bench: &mut Bench, corpus: &Corpus) {
         ("task_unbind_session", WRITE, &|| json!({ "task": bound_task() })),
         ("report_add", WRITE, &|| json!({ "task": task(), "body": words(100), "progress": words(40) })),
         ("report_add of 100 kB", WRITE, &|| json!({ "task": "extra-1", "body": words(13_000) })),
+        ("comment_add", WRITE, &|| json!({ "task": task(), "body": words(30) })),
+        ("comments_list", READ, &|| json!({ "task": task() })),
         ("decision_add", WRITE, &|| json!({ "project": "main", "text": words(20) })),
     ];
     server.call("task_create", new_task("extra"));
@@ -87,6 +91,7 @@ fn api(bench: &mut Bench, corpus: &Corpus) {
         ("GET", "/tasks?limit=50", &|| Value::Null),
         ("GET", "/tasks/{key}", &|| Value::Null),
         ("GET", "/activity?task={key}", &|| Value::Null),
+        ("GET", "/sessions", &|| Value::Null),
         ("POST", "/projects/extra/tasks", &|| json!({ "title": words(6) })),
         ("PATCH", "/tasks/{key}", &|| json!({ "title": words(6) })),
         ("POST", "/tasks/{key}/reports", &|| json!({ "body": words(100) })),
@@ -107,14 +112,46 @@ fn api(bench: &mut Bench, corpus: &Corpus) {
     });
 }
 
+fn stdio(bench: &mut Bench, corpus: &Corpus) {
+    let mut bridge = Bridge::start(&mut corpus.server.sandbox.command(&["mcp"]));
+    let cases: [(&str, &str, &dyn Fn() -> Value); _] = [
+        ("task_get", READ, &|| json!({ "task": corpus.any_task() })),
+        ("task_list of 50", READ, &|| json!({ "project": "main", "limit": 50 })),
+        ("task_create", WRITE, &|| new_task("extra")),
+        ("task_update", WRITE, &|| json!({ "task": corpus.any_task(), "next_step": words(8) })),
+    ];
+    for (name, floor, arguments) in cases {
+        let tool = name.split(' ').next().unwrap();
+        bench.time(&format!("stdio {name}"), Some(floor), arguments, |arguments| bridge.call(tool, arguments));
+    }
+}
+
+fn hooks(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
+    server.sandbox.git("repo", "init");
+    let agent = Agent::claude(server, "bench").at(server.sandbox.path("repo").to_str().unwrap());
+    agent.start();
+    agent.call("report_add", json!({ "task": "extra-1", "body": "Mine" }));
+    let comment = || {
+        agent.call("comment_ack", json!({ "task": "extra-1" }));
+        server.api("POST", "/tasks/extra-1/comments", json!({ "body": words(30) }))
+    };
+
+    bench.time("Hook PreToolUse", Some(READ), || (), |()| agent.tool("Bash"));
+    bench.time("Hook UserPromptSubmit", Some(WRITE), || agent.stop(false), |_| agent.prompt());
+    bench.time("Hook Stop", Some(WRITE), || agent.prompt(), |_| agent.stop(false));
+    bench.time("Hook SessionStart, in a git repository", Some(WRITE), || (), |()| agent.start());
+    bench.time("Hook PreToolUse, with a comment", Some(WRITE), comment, |_| assert!(!agent.tool("Bash").is_empty()));
+    for (name, size) in [("1 kB", 130), ("5 MB", 650_000)] {
+        let event = agent.payload("PostToolUse", json!({ "tool_name": "Read", "tool_response": words(size) }));
+        let run = |()| server.sandbox.feed(&["hook"], &[], &event).wait();
+        bench.time(&format!("CLI hook, about {name}"), Some(PROCESS), || (), run);
+    }
+}
+
 fn commands(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
     let run = |args: &[&str]| server.sandbox.output(args);
     bench.time("CLI token", Some(PROCESS), || (), |()| run(&["token"]));
     bench.time("CLI open --print", Some(PROCESS), || (), |()| run(&["open", "--print"]));
-    bench.time(
-        "CLI open --print, with no server running",
-        Some(PROCESS),
-        || run(&["stop"]),
-        |_| run(&["open", "--print"]),
-    );
+    let first_answer = |_| Bridge::start(&mut server.sandbox.command(&["mcp"])).call("rules_get", json!({}));
+    bench.time("CLI mcp until its first answer, with no server running", Some(PROCESS), || run(&["stop"]), first_answer);
 }

@@ -60,7 +60,7 @@ fn the_tool_reference_is_current() {
     let page = format!(
         "# MCP reference\n\n\
          `make docs` writes this page from the server's own lists. [Working on tasks](tasks.md) explains the \
-         behaviour, and the `session`, `session_title` and `hook_session` arguments.\n\n\
+         behaviour, and [Sessions and comments](sessions.md) the `session`, `session_title` and `hook_session` arguments.\n\n\
          ## Tools\n\n{}\n## Resources\n\n| URI | Holds |\n|---|---|\n{}\n## Task fields\n\n{}\n",
         list("tools/list", "tools").iter().map(tool_section).join("\n"),
         resources.iter().flatten().map(resource).join(""),
