@@ -54,7 +54,9 @@ CREATE TABLE terminal (
     process      TEXT,
     is_remote    INTEGER NOT NULL DEFAULT 0,
     -- `codex queue` may be run to wake it.
-    queueable    INTEGER NOT NULL DEFAULT 0
+    queueable    INTEGER NOT NULL DEFAULT 0,
+    -- A list of shared::TodoItem as JSON.
+    todo         TEXT NOT NULL DEFAULT '[]'
 ) STRICT;
 CREATE INDEX terminal_by_process ON terminal (process) WHERE process IS NOT NULL;
 
@@ -95,6 +97,10 @@ CREATE TABLE task (
     tracker_url     TEXT,
     tracker_logged  INTEGER NOT NULL,
     session_id      INTEGER REFERENCES session,
+    -- A shared::PlanSummary, ReviewSummary and Attention as JSON, so that a card is one row.
+    plan            TEXT,
+    review          TEXT,
+    attention       TEXT NOT NULL,
     version         INTEGER NOT NULL,
     created_at      TEXT NOT NULL,
     updated_at      TEXT NOT NULL,
@@ -120,7 +126,11 @@ CREATE TABLE comment (
     from_owner     INTEGER NOT NULL,
     author         TEXT NOT NULL,
     in_reply_to    INTEGER REFERENCES comment,
+    -- The review step that it is about.
+    step           INTEGER,
     created_at     TEXT NOT NULL,
+    -- More are likely to follow, so until then it wakes no idle session.
+    quiet_until    TEXT,
     -- The session that was last handed it. `delivered` and `read` hold a shared::Mark as JSON.
     delivered_to   INTEGER,
     delivered      TEXT,
@@ -135,7 +145,7 @@ CREATE INDEX comment_unread ON comment (from_owner, task_id, session_id) WHERE r
 
 -- The owner's unread comments. A task's are for whichever session is bound now, so a rebind hands them over.
 CREATE VIEW mail AS
-SELECT comment.id, coalesce(task.session_id, comment.session_id) AS recipient, delivered_to, stop_blocks,
+SELECT comment.id, coalesce(task.session_id, comment.session_id) AS recipient, delivered_to, stop_blocks, quiet_until,
        task.project_id, task_id, task.key AS task, body
 FROM comment LEFT JOIN task ON task.id = task_id
 WHERE from_owner = 1 AND read IS NULL;
@@ -188,6 +198,42 @@ CREATE TABLE report (
     body       TEXT NOT NULL
 ) STRICT;
 CREATE INDEX report_of_task ON report (task_id);
+
+-- A shared::Plan as JSON. It is always read and written whole.
+CREATE TABLE plan (
+    task_id INTEGER PRIMARY KEY NOT NULL REFERENCES task,
+    body    TEXT NOT NULL
+) STRICT;
+
+-- A shared::PlanVersion as JSON.
+CREATE TABLE plan_version (
+    id      INTEGER PRIMARY KEY NOT NULL,
+    task_id INTEGER NOT NULL REFERENCES task,
+    body    TEXT NOT NULL
+) STRICT;
+CREATE INDEX plan_version_of_task ON plan_version (task_id);
+
+-- A list of shared::ReviewStep as JSON, and the last revision that any of them was given.
+CREATE TABLE review (
+    task_id  INTEGER PRIMARY KEY NOT NULL REFERENCES task,
+    revision INTEGER NOT NULL,
+    steps    TEXT NOT NULL
+) STRICT;
+
+-- The bytes are in the home, in attachments/<sha256>.
+CREATE TABLE attachment (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+    task_id    INTEGER NOT NULL REFERENCES task,
+    step       INTEGER,
+    sha256     TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    bytes      INTEGER NOT NULL,
+    filename   TEXT,
+    caption    TEXT,
+    author     TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    UNIQUE (task_id, sha256)
+) STRICT;
 
 CREATE TABLE decision (
     id            INTEGER PRIMARY KEY NOT NULL,

@@ -122,7 +122,8 @@ fn stdio(bench: &mut Bench, corpus: &Corpus) {
     ];
     for (name, floor, arguments) in cases {
         let tool = name.split(' ').next().unwrap();
-        bench.time(&format!("stdio {name}"), Some(floor), arguments, |arguments| bridge.call(tool, arguments));
+        bench
+            .time(&format!("stdio {name}"), Some(floor), arguments, |arguments| bridge.call(tool, arguments));
     }
 }
 
@@ -140,9 +141,12 @@ fn hooks(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
     bench.time("Hook UserPromptSubmit", Some(WRITE), || agent.stop(false), |_| agent.prompt());
     bench.time("Hook Stop", Some(WRITE), || agent.prompt(), |_| agent.stop(false));
     bench.time("Hook SessionStart, in a git repository", Some(WRITE), || (), |()| agent.start());
-    bench.time("Hook PreToolUse, with a comment", Some(WRITE), comment, |_| assert!(!agent.tool("Bash").is_empty()));
+    bench.time("Hook PreToolUse, with a comment", Some(WRITE), comment, |_| {
+        assert!(!agent.tool("Bash").is_empty())
+    });
     for (name, size) in [("1 kB", 130), ("5 MB", 650_000)] {
-        let event = agent.payload("PostToolUse", json!({ "tool_name": "Read", "tool_response": words(size) }));
+        let event =
+            agent.payload("PostToolUse", json!({ "tool_name": "Read", "tool_response": words(size) }));
         let run = |()| server.sandbox.feed(&["hook"], &[], &event).wait();
         bench.time(&format!("CLI hook, about {name}"), Some(PROCESS), || (), run);
     }
@@ -153,5 +157,10 @@ fn commands(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
     bench.time("CLI token", Some(PROCESS), || (), |()| run(&["token"]));
     bench.time("CLI open --print", Some(PROCESS), || (), |()| run(&["open", "--print"]));
     let first_answer = |_| Bridge::start(&mut server.sandbox.command(&["mcp"])).call("rules_get", json!({}));
-    bench.time("CLI mcp until its first answer, with no server running", Some(PROCESS), || run(&["stop"]), first_answer);
+    bench.time(
+        "CLI mcp until its first answer, with no server running",
+        Some(PROCESS),
+        || run(&["stop"]),
+        first_answer,
+    );
 }

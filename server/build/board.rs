@@ -21,6 +21,7 @@ pub fn build(workspace: &Path, out: &Path) -> Result<()> {
         .input_path(wasm)
         .out_name("board")
         .web(true)?
+        .remove_name_section(true)
         .omit_default_module_path(false)
         .generate_output()?;
 

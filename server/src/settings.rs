@@ -24,6 +24,12 @@ pub struct Settings {
     pub owner_names: Vec<String>,
     pub rules_mode: RulesMode,
     pub rules: RulesLayer,
+    /// After how many tool calls an agent is reminded of its plan; 0 for never.
+    pub plan_reminder_every: u16,
+    /// Folders that screenshots may come from, besides the project's and the temporary one.
+    pub attachment_roots: Vec<String>,
+    pub attachments_max_mb: u16,
+    pub attachments_task_max_mb: u16,
     /// Further environment variables that a server started in the background keeps.
     pub pass_env: Vec<String>,
 }
@@ -40,6 +46,10 @@ impl Default for Settings {
             owner_names: ["owner", "me", "you"].map(String::from).into(),
             rules_mode: RulesMode::default(),
             rules: RulesLayer::default(),
+            plan_reminder_every: 30,
+            attachment_roots: Vec::new(),
+            attachments_max_mb: 10,
+            attachments_task_max_mb: 200,
             pass_env: Vec::new(),
         }
     }

@@ -20,6 +20,8 @@ pub struct Comment {
     pub author: Actor,
     pub body: Markdown,
     pub in_reply_to: Option<CommentId>,
+    /// The number of the review step that it is about.
+    pub step: Option<u32>,
     pub created_at: Timestamp,
     pub delivered: Option<Mark>,
     pub read: Option<Mark>,

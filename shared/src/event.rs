@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Actor, CommentId, DecisionId, EventId, Field, Link, ReportId, SessionId, Slug, Stage, Status, TaskKey,
-    Timestamp, keywords::keywords,
+    Actor, AttachmentId, CommentId, DecisionId, EventId, Field, Link, Reason, ReportId, SessionId, Slug,
+    Stage, Status, StepStatus, TaskKey, Timestamp, keywords::keywords,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,37 @@ pub enum Change {
     CommentDelivered { comment: CommentId, session: SessionId },
     #[serde(rename = "comment.read")]
     CommentRead { comment: CommentId, session: Option<SessionId> },
+    #[serde(rename = "session.todo_updated")]
+    TodoUpdated { session: SessionId, now_doing: Option<String> },
+    #[serde(rename = "plan.set")]
+    PlanSet { steps: usize, reason: Option<String> },
+    #[serde(rename = "plan.step_updated")]
+    PlanStepUpdated { step: u32, title: String, status: StepStatus, deviation: Option<String> },
+    #[serde(rename = "plan.accepted")]
+    PlanAccepted { revision: i64 },
+    #[serde(rename = "plan.changes_requested")]
+    PlanChangesRequested { revision: i64 },
+    #[serde(rename = "review.step_added")]
+    ReviewStepAdded { step: u32, title: String },
+    #[serde(rename = "review.step_updated")]
+    ReviewStepUpdated { step: u32, title: String },
+    #[serde(rename = "review.step_removed")]
+    ReviewStepRemoved { step: u32, title: String },
+    #[serde(rename = "review.step_accepted")]
+    ReviewStepAccepted { step: u32, title: String },
+    #[serde(rename = "review.step_rejected")]
+    ReviewStepRejected { step: u32, title: String },
+    #[serde(rename = "attachment.added")]
+    AttachmentAdded { attachment: AttachmentId, step: Option<u32> },
+    #[serde(rename = "attachment.updated")]
+    AttachmentUpdated { attachment: AttachmentId },
+    #[serde(rename = "attachment.removed")]
+    AttachmentRemoved { attachment: AttachmentId },
+    /// With no `until`, the reason is dismissed.
+    #[serde(rename = "inbox.muted")]
+    InboxMuted { reason: Reason, until: Option<Timestamp> },
+    #[serde(rename = "inbox.restored")]
+    InboxRestored { reason: Reason },
     #[serde(rename = "report.added")]
     ReportAdded { report: ReportId, status: Option<String>, summary: String },
     #[serde(rename = "decision.added")]
@@ -75,6 +106,7 @@ impl Change {
             | Self::SessionUnbound { session, .. }
             | Self::SessionRenamed { session, .. }
             | Self::StatusChanged { session, .. }
+            | Self::TodoUpdated { session, .. }
             | Self::BranchChanged { session, .. }
             | Self::CommentDelivered { session, .. } => [Some(session), None],
             Self::CommentAdded { session, .. } | Self::CommentRead { session, .. } => [session, None],

@@ -21,6 +21,7 @@ macro_rules! newtypes {
 }
 
 newtypes! { i64, derive(Clone, Copy):
+    AttachmentId,
     CommentId,
     DecisionId,
     /// Events are numbered in the order in which they were committed.

@@ -1,14 +1,21 @@
-//! The most that each kind of text may hold, in characters.
+//! The most that each kind of text may hold, in characters, and the most items in a list.
 
 pub const SLUG: usize = 63;
 /// Names of projects, sessions, trackers and people, and issue keys.
 pub const NAME: usize = 100;
 /// Titles and hook session ids. A report's summary is cut to this length.
 pub const TITLE: usize = 200;
-pub const SOURCE: usize = 300;
-/// A task's short fields, a project's description and path, and a decision.
+/// A decision's source, a step's outcome and deviation, and the reason for a plan.
+pub const REMARK: usize = 300;
+/// A task's short fields, a project's description and path, a decision, a plan step's details
+/// and a caption.
 pub const NOTE: usize = 2_000;
 pub const COMMENT: usize = 4_000;
+pub const REVIEW_STEP: usize = 10_000;
 /// A task's description and progress, and the rules' guidance and template.
 pub const PROSE: usize = 20_000;
 pub const REPORT: usize = 200_000;
+
+pub const PLAN_STEPS: usize = 30;
+pub const REVIEW_STEPS: usize = 50;
+pub const TODO_ITEMS: usize = 50;

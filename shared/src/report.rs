@@ -28,6 +28,11 @@ pub struct Headline {
 }
 
 impl Headline {
+    /// Such as `verified · M · checkout works`.
+    pub fn line(&self) -> String {
+        self.status().map_or_else(|| self.summary.clone(), |status| format!("{status} · {}", self.summary))
+    }
+
     /// Such as `verified · M`.
     pub fn status(&self) -> Option<String> {
         let (state, size) = self.state.zip(self.size)?;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SessionId, Slug, TaskKey, Timestamp, keywords::keywords};
+use crate::{SessionId, Slug, TaskKey, Timestamp, TodoItem, keywords::keywords};
 
 keywords! {
     pub enum Client {
@@ -143,6 +143,7 @@ pub struct Session {
     pub resume_command: Option<String>,
     /// The open tasks that it is bound to.
     pub tasks: Vec<TaskRef>,
+    pub todo: Vec<TodoItem>,
     /// Unread replies in its own thread.
     pub unread_replies: i64,
 }

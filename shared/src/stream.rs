@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Card, Event, EventId, Presence, Project, Session};
+use crate::{Card, Event, EventId, InboxDetail, Presence, Project, Session};
 
 /// The `data` of one server-sent event. Its SSE name is the same as its `kind`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,6 +59,8 @@ pub const PING_SECONDS: u32 = 15;
 pub struct LiveEvent {
     pub event: Event,
     pub card: Option<Card>,
+    /// Comes with a card that has a reason to be in the Inbox.
+    pub inbox: Option<InboxDetail>,
     pub project: Option<Project>,
     pub sessions: Vec<Session>,
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Actor, Binding, Decision, EventId, Field, Markdown, Page, ProjectId, Report, SessionRef, Slug,
-    TaskFields, TaskId, TaskKey, Timestamp, keywords::keywords,
+    Actor, Attention, Binding, Decision, EventId, Field, Markdown, Page, PlanSummary, ProjectId, Report,
+    ReviewSummary, SessionRef, Slug, TaskFields, TaskId, TaskKey, Timestamp, keywords::keywords,
 };
 
 keywords! {
@@ -43,7 +43,7 @@ pub struct Card {
     pub size: Option<Size>,
     pub priority: i32,
     pub waiting_on: Option<String>,
-    /// `waiting_on` names the owner.
+    /// `waiting_on` names the owner, who has not answered since.
     pub needs_owner: bool,
     pub next_step: Option<String>,
     /// The next step was written before the last move.
@@ -61,6 +61,9 @@ pub struct Card {
     pub session: Option<SessionRef>,
     /// Agents' comments that the owner has not read.
     pub unread_replies: i64,
+    pub plan: Option<PlanSummary>,
+    pub review: Option<ReviewSummary>,
+    pub attention: Attention,
     pub version: i64,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,

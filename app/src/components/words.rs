@@ -1,6 +1,8 @@
 //! What the board calls things.
 
-use shared::{Actor, Change, Field, FieldChange, Link, Role, Size, Stage, Status, UnlogReason};
+use shared::{
+    Actor, Change, Field, FieldChange, Link, Reason, Role, Size, Stage, Status, StepStatus, UnlogReason,
+};
 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
@@ -22,8 +24,32 @@ pub fn size_choices() -> Vec<(String, String)> {
     std::iter::once((String::new(), "No size".into())).chain(sizes).collect()
 }
 
-pub fn replies(count: i64) -> Option<String> {
-    (count > 0).then(|| format!("{count} {}", if count == 1 { "reply" } else { "replies" }))
+pub fn count(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+pub fn replies(unread: i64) -> Option<String> {
+    (unread > 0).then(|| count(unread as usize, "reply", "replies"))
+}
+
+pub fn step_status(status: StepStatus) -> &'static str {
+    match status {
+        StepStatus::Pending => "Pending",
+        StepStatus::InProgress => "In progress",
+        StepStatus::Done => "Done",
+        StepStatus::Blocked => "Blocked",
+    }
+}
+
+pub fn reason(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Plan => "Plan",
+        Reason::Review => "Review",
+        Reason::Reply => "Reply",
+        Reason::Waiting => "Waiting on you",
+        Reason::Warning => "Rule warning",
+        Reason::NotLogged => "Not logged",
+    }
 }
 
 /// An agent cannot pass for the owner by its choice of name.
@@ -75,6 +101,33 @@ pub fn change(change: &Change) -> String {
         Change::CommentAdded { summary, .. } => format!("wrote: {summary}"),
         Change::CommentDelivered { comment, .. } => format!("was handed comment #{comment}"),
         Change::CommentRead { comment, .. } => format!("read comment #{comment}"),
+        Change::TodoUpdated { now_doing: Some(item), .. } => format!("is now doing: {item}"),
+        Change::TodoUpdated { now_doing: None, .. } => "changed its todo list".into(),
+        Change::PlanSet { steps: 0, .. } => "removed the plan".into(),
+        Change::PlanSet { steps, .. } => format!("wrote a plan of {}", count(*steps, "step", "steps")),
+        Change::PlanStepUpdated { step, title, status, deviation } => {
+            let deviation =
+                deviation.as_ref().map(|why| format!(", with a deviation: {why}")).unwrap_or_default();
+            format!("marked plan step {step} “{title}” as {}{deviation}", step_status(*status).to_lowercase())
+        }
+        Change::PlanAccepted { .. } => "accepted the plan".into(),
+        Change::PlanChangesRequested { .. } => "asked for changes to the plan".into(),
+        Change::ReviewStepAdded { step, title } => format!("added review step {step} “{title}”"),
+        Change::ReviewStepUpdated { step, title } => format!("opened review step {step} “{title}” anew"),
+        Change::ReviewStepRemoved { step, title } => format!("removed review step {step} “{title}”"),
+        Change::ReviewStepAccepted { step, title } => format!("accepted review step {step} “{title}”"),
+        Change::ReviewStepRejected { step, title } => format!("rejected review step {step} “{title}”"),
+        Change::AttachmentAdded { attachment, .. } => format!("attached screenshot #{attachment}"),
+        Change::AttachmentUpdated { attachment } => format!("changed screenshot #{attachment}"),
+        Change::AttachmentRemoved { attachment } => format!("removed screenshot #{attachment}"),
+        Change::InboxMuted { reason: it, until } => {
+            format!(
+                "{} “{}” in the Inbox",
+                if until.is_some() { "snoozed" } else { "dismissed" },
+                reason(*it)
+            )
+        }
+        Change::InboxRestored { reason: it } => format!("brought “{}” back to the Inbox", reason(*it)),
         Change::ReportAdded { status: Some(status), summary, .. } => format!("reported {status} · {summary}"),
         Change::ReportAdded { status: None, summary, .. } => format!("reported: {summary}"),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),

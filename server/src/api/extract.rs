@@ -3,7 +3,7 @@
 use axum::{
     extract::{
         FromRequest, FromRequestParts,
-        rejection::{JsonRejection, PathRejection, QueryRejection},
+        rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection},
     },
     http::{StatusCode, request::Parts},
 };
@@ -31,13 +31,22 @@ impl From<PathRejection> for Error {
 
 impl From<JsonRejection> for Error {
     fn from(rejection: JsonRejection) -> Self {
-        if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE {
-            return Self::new(
+        match rejection {
+            JsonRejection::BytesRejection(rejection) => rejection.into(),
+            rejection => misshapen(&rejection.body_text()),
+        }
+    }
+}
+
+impl From<BytesRejection> for Error {
+    fn from(rejection: BytesRejection) -> Self {
+        match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => Self::new(
                 ProblemKind::TooLarge,
                 format!("The body is over {} MiB. Send less.", MAX_BODY_BYTES >> 20),
-            );
+            ),
+            _ => misshapen(&rejection.body_text()),
         }
-        misshapen(&rejection.body_text())
     }
 }
 

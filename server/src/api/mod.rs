@@ -4,10 +4,13 @@ mod comments;
 mod decisions;
 mod events;
 pub mod extract;
+mod inbox;
 mod markdown;
 mod openapi;
+mod plans;
 mod projects;
 mod reports;
+mod review;
 mod rules;
 mod sessions;
 mod sign_in;
@@ -41,6 +44,14 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(sessions::end_session))
         .routes(routes!(sessions::assign_task))
         .routes(routes!(sessions::list_integrations))
+        .routes(routes!(plans::get_plan))
+        .routes(routes!(plans::decide_on_plan))
+        .routes(routes!(review::get_review))
+        .routes(routes!(review::decide_on_steps))
+        .routes(routes!(review::attach_image))
+        .routes(routes!(review::get_attachment, review::remove_attachment))
+        .routes(routes!(inbox::list_inbox))
+        .routes(routes!(inbox::mute_reason, inbox::restore_reason))
         .routes(routes!(rules::get_rules))
         .routes(routes!(events::list_activity))
         .routes(routes!(events::stream_events))

@@ -96,7 +96,11 @@ impl Bridge {
         let envelope: Envelope = match serde_json::from_slice(message) {
             Ok(envelope) => envelope,
             Err(cause) => {
-                return Some(error(Value::Null, -32700, format!("Send one JSON-RPC message a line: {cause}")));
+                return Some(error(
+                    Value::Null,
+                    -32700,
+                    format!("Send one JSON-RPC message a line: {cause}"),
+                ));
             }
         };
         // The server keeps no session, so it has no use for notifications and asks nothing itself.

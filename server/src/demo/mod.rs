@@ -96,7 +96,7 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
                 hook(Moment::Prompt).await?;
             }
             Step::Reply(body) => _ = comments::reply(app, caller, Some(key), &body, None).await?,
-            Step::Uses(name) => _ = hook(Moment::Tool { name, mcp_call: None }).await?,
+            Step::Uses(name) => _ = hook(Moment::BeforeTool { name, mcp_call: None }).await?,
             Step::Waits(why) => _ = hook(Moment::Waiting { why }).await?,
             Step::Stops {} => _ = hook(Moment::Stop { continued: false }).await?,
         }

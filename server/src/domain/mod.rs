@@ -1,16 +1,21 @@
 //! The use cases, a module a feature, each beside its SQL. Nothing here knows HTTP or MCP.
 
+pub mod attachments;
 pub mod comments;
 pub mod decisions;
 pub mod events;
 pub mod folders;
+pub mod inbox;
 pub mod paging;
+pub mod plans;
 pub mod projects;
 pub mod reports;
+pub mod review;
 pub mod rules;
 pub mod sessions;
 pub mod sign_in;
 pub mod snapshot;
+mod steps;
 pub mod tasks;
 mod text;
 mod write;
@@ -54,6 +59,7 @@ impl App {
     /// Takes up the work that no request starts. It ends when the server stops.
     pub async fn resume(&self) -> Result<()> {
         tokio::spawn(comments::wake_codex_sessions(self.clone()));
+        attachments::sweep(self).await?;
         sessions::watch_all(self).await
     }
 }

@@ -27,7 +27,7 @@ pub async fn add(app: &App, caller: Caller, task: String, new: NewReport) -> Res
     let headline = headline(&body);
 
     app.write(caller, async move |w| {
-        let card = tasks::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        let card = w.task(&task).await?;
         fields.size = Some(card.size.or(headline.size));
         let task = tasks::apply(w, card, &fields, Cause::Report).await?;
         let id = sqlx::query_scalar!(

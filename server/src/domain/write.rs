@@ -1,10 +1,11 @@
 //! What every writing use case shares: a caller, who becomes the actor of its events.
 
-use shared::{Actor, Change, ProblemKind, Role, SessionRef, Written};
+use shared::{Actor, Card, Change, Mark, ProblemKind, Role, SessionRef, Written};
 
 use super::{
     App,
     sessions::{self, Identity},
+    tasks,
 };
 use crate::{
     error::{Error, Result},
@@ -53,6 +54,14 @@ impl Write<'_> {
     pub fn act_as(&mut self, session: SessionRef) {
         self.actor = Actor { role: Role::Agent, session: Some(session.id), name: Some(session.name.clone()) };
         self.session = Some(session);
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { at: self.tx.now.clone(), by: self.actor.clone() }
+    }
+
+    pub async fn task(&mut self, task: &str) -> Result<Card> {
+        tasks::find(&mut self.tx.db, &self.app.settings, task).await
     }
 
     pub async fn log(&mut self, subject: impl Into<Subject>, change: Change) -> Result<()> {

@@ -59,6 +59,10 @@ impl Home {
         self.0.join("config.toml")
     }
 
+    pub fn attachments(&self) -> PathBuf {
+        self.0.join("attachments")
+    }
+
     /// Where a server that runs in the background writes its output.
     pub fn log(&self) -> PathBuf {
         self.0.join("server.log")

@@ -1,5 +1,6 @@
 //! `/hooks/<client>`: a client's hook event in, its answer out.
 
+mod todo;
 mod wire;
 pub mod wording;
 
@@ -44,6 +45,7 @@ async fn event(
     Ok(respond(sessions::observe(&app, observation).await?.map(|answer| match answer {
         Answer::Greeting(greeting) => context(wording::greeting(&greeting)),
         Answer::Mail(letters) => context(wording::mail(&letters)),
+        Answer::Reminders(reminders) => context(wording::reminders(&reminders)),
         Answer::KeepGoing(letters) => json!({ "decision": "block", "reason": wording::overdue(&letters) }),
     })))
 }

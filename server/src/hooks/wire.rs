@@ -1,14 +1,16 @@
-//! A hook event as the clients send it. Prompts and tools' inputs and results are skipped unread.
+//! A hook event as the clients send it. Prompts and tools' inputs and results are skipped unread,
+//! but for those of the todo tools.
 
 use axum::{
     body::Bytes,
     extract::{FromRequest, Request},
 };
 use serde::Deserialize;
-use shared::{Client, ProblemKind, excerpt, limits};
+use shared::{Client, excerpt, limits};
 
+use super::todo;
 use crate::{
-    domain::sessions::{Moment, Observation, Terminal},
+    domain::sessions::{Moment, Observation, Terminal, TodoEdit},
     error::{Error, Result},
 };
 
@@ -26,6 +28,8 @@ pub struct HookEvent {
     message: Option<String>,
     notification_type: Option<String>,
     stop_hook_active: Option<bool>,
+    #[serde(skip)]
+    todo: Option<TodoEdit>,
 }
 
 /// Whatever the content type: a hook written with curl seldom sets one.
@@ -33,14 +37,17 @@ impl<S: Send + Sync> FromRequest<S> for HookEvent {
     type Rejection = Error;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let body = Bytes::from_request(request, state).await;
-        let body = body.map_err(|rejection| Error::new(ProblemKind::TooLarge, rejection.body_text()))?;
-        serde_json::from_slice(&body).map_err(|error| {
+        let body = Bytes::from_request(request, state).await?;
+        let mut event: Self = serde_json::from_slice(&body).map_err(|error| {
             Error::invalid(format!(
                 "This is not a hook event: {}. Send the JSON that the client gives its hooks.",
                 excerpt(&error.to_string(), 200)
             ))
-        })
+        })?;
+        if event.hook_event_name == "PostToolUse" {
+            event.todo = event.tool_name.as_deref().and_then(|tool| todo::read(tool, &body));
+        }
+        Ok(event)
     }
 }
 
@@ -68,9 +75,9 @@ impl HookEvent {
             ("PreToolUse", _) => {
                 let mcp_call =
                     self.tool_use_id.filter(|id| tool.starts_with("mcp__") && id.len() <= limits::TITLE);
-                Moment::Tool { name: tool, mcp_call }
+                Moment::BeforeTool { name: tool, mcp_call }
             }
-            ("PostToolUse" | "PostToolUseFailure", _) => Moment::Tool { name: tool, mcp_call: None },
+            ("PostToolUse" | "PostToolUseFailure", _) => Moment::AfterTool { name: tool, todo: self.todo },
             // Codex has no Notification, and Claude Code sends its own only after some seconds.
             ("PermissionRequest", _) => Moment::Waiting { why: format!("asks to use {tool}") },
             ("Notification", Some("idle_prompt")) => Moment::Idle { why: "turn finished" },

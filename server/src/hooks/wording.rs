@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use shared::Link;
 
-use crate::domain::{comments::Letter, sessions::Greeting};
+use crate::domain::{comments::Letter, plans::Reminder, sessions::Greeting};
 
 /// How many of its tasks a starting session is told of.
 const TASKS: usize = 3;
 
-pub fn greeting(Greeting { session, unread }: &Greeting) -> String {
+pub fn greeting(Greeting { session, unread, reminders: plans }: &Greeting) -> String {
     let project = match &session.project {
         Some(project) => {
             format!("This folder belongs to the project {project}: start with project_snapshot.")
@@ -28,6 +28,7 @@ pub fn greeting(Greeting { session, unread }: &Greeting) -> String {
     let lines = [
         Some(format!("relaybay is the board on which the owner follows your work, through its MCP tools. {project}")),
         Some(tasks),
+        (!plans.is_empty()).then(|| reminders(plans)),
         Some("Report with report_add. The owner's comments arrive here; answer with comment_add or comment_ack.".into()),
         session.hook_id.as_ref().map(|id| format!("Your relaybay hook session: `{id}`. Pass it as `hook_session` in relaybay writes.")),
         (*unread > 0).then(|| format!("You have {unread} unread owner comment(s); comments_list shows those on your task.")),
@@ -52,4 +53,16 @@ pub fn mail(letters: &[Letter]) -> String {
 
 pub fn overdue(letters: &[Letter]) -> String {
     format!("Before you finish, these are still unanswered.\n{}", mail(letters))
+}
+
+pub fn reminders(reminders: &[Reminder]) -> String {
+    let line = |Reminder { task, accepted, step, steps, title, details, now_doing }: &Reminder| {
+        format!(
+            "Plan of {task} ({}): step {step}/{steps} '{title}'{}{}",
+            if *accepted { "accepted" } else { "draft" },
+            details.as_ref().map(|details| format!(" — {details}")).unwrap_or_default(),
+            now_doing.as_ref().map(|item| format!(" Now doing: {item}")).unwrap_or_default(),
+        )
+    };
+    reminders.iter().map(line).join("\n")
 }

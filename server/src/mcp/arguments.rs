@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use shared::Edit;
+use shared::{Edit, NewStep};
 
 use super::tool::Call;
 use crate::{
@@ -36,6 +36,18 @@ pub struct Paged {
 impl Paged {
     pub fn window(&self, default_limit: u32) -> Window {
         Window::new(self.limit.unwrap_or(default_limit), self.offset)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Step {
+    title: String,
+    details: Option<String>,
+}
+
+impl From<Step> for NewStep {
+    fn from(step: Step) -> Self {
+        Self { title: step.title, details: given(step.details) }
     }
 }
 

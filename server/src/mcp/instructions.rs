@@ -27,6 +27,10 @@ desktop id (local_…) and `session_title` if you know them, else a short name. 
 were given one, and only your own. Do not rebind another session's task; the coordinator does that.
 - When a hook hands you the owner's comments, handle them like a message from the user, then answer with \
 comment_add or call comment_ack.
+- Start with a plan: plan_set, from PLAN.md or your own 2-5 steps (for a task of size S a todo will do). \
+Mark steps with plan_step_update as you go; a done step needs \"as planned\" or \"deviation: why\".
+- Before you move a task to review or test, write what the owner should check with review_steps_set, and \
+add screenshots with attach_file. The decisions arrive as comments; after a fix, reopen the step.
 - {report_format}
 - `progress` sums up all the work so far: rewrite it with each report.
 - When the work needs a decision, set `waiting_on` to who makes it (\"owner\" for the owner). Record \

@@ -1,15 +1,16 @@
-//! The `relaybay://` resources. Each is the same markdown as a tool's answer, or a fixed table.
+//! The `relaybay://` resources. Each is the same markdown as a tool's answer, a fixed table or an image.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use rmcp::{
     ErrorData,
     model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate},
 };
-use shared::{Field, FieldKind, ProblemKind, Size, Stage, excerpt};
+use shared::{AttachmentId, Field, FieldKind, ProblemKind, Size, Stage, excerpt};
 
 use super::tools::{rules_text, snapshot_text};
 use crate::{
-    domain::{App, projects},
+    domain::{App, attachments, projects},
     error::{Error, Result},
 };
 
@@ -29,18 +30,25 @@ pub async fn list(app: &App) -> Result<Vec<Resource>> {
 }
 
 pub fn templates() -> Vec<ResourceTemplate> {
-    [
+    let texts = [
         ("relaybay://project/{slug}", "project", "A project's snapshot, as project_snapshot gives it"),
         ("relaybay://rules/{project}", "project-rules", "A project's working rules, as rules_get gives them"),
     ]
     .map(|(uri, name, about)| {
         ResourceTemplate::new(uri, name).with_description(about).with_mime_type(MARKDOWN)
-    })
-    .into()
+    });
+    let image = ResourceTemplate::new("relaybay://attachment/{id}", "screenshot")
+        .with_description("A screenshot that review_get lists, such as one that the owner pasted");
+    texts.into_iter().chain([image]).collect()
 }
 
 pub async fn read(app: &App, uri: String) -> Result<ReadResourceResult> {
     let path = uri.strip_prefix("relaybay://").unwrap_or_default().trim_end_matches('/');
+    if let Some(Ok(id)) = path.strip_prefix("attachment/").map(str::parse) {
+        let (media_type, bytes) = attachments::content(app, AttachmentId(id)).await?;
+        let image = ResourceContents::blob(BASE64_STANDARD.encode(bytes), uri).with_mime_type(media_type);
+        return Ok(ReadResourceResult::new(vec![image]));
+    }
     let text = match path.split('/').collect_vec()[..] {
         ["project", slug] => snapshot_text(app, slug, false, Default::default()).await?,
         ["rules"] => rules_text(app, None, None).await?,

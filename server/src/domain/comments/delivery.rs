@@ -1,6 +1,6 @@
 //! Handing the owner's comments to a session.
 
-use shared::{Change, CommentId, Mark, ProjectId, SessionId, TaskId, TaskKey};
+use shared::{Change, CommentId, ProjectId, SessionId, TaskId, TaskKey};
 use sqlx::{SqliteConnection, types::Json};
 
 use crate::{domain::Write, error::Result, store::Subject};
@@ -26,6 +26,8 @@ struct Mail {
     recipient: SessionId,
     delivered_to: Option<SessionId>,
     stop_blocks: i64,
+    #[expect(dead_code, reason = "only waking asks for it")]
+    quiet_until: Option<String>,
     project_id: Option<ProjectId>,
     task_id: Option<TaskId>,
     task: Option<TaskKey>,
@@ -72,7 +74,7 @@ async fn hand_over(w: &mut Write<'_>, mail: Vec<Mail>, stop_blocks: i64) -> Resu
             "UPDATE comment SET delivered = iif(delivered_to IS ?1, delivered, ?2), delivered_to = ?1, stop_blocks = ?3
              WHERE id = ?4",
             mail.recipient,
-            Json(Mark { at: w.tx.now.clone(), by: w.actor.clone() }),
+            Json(w.mark()),
             mail.stop_blocks + stop_blocks,
             mail.id,
         )

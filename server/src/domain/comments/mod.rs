@@ -15,5 +15,7 @@ pub use self::{
 };
 pub(super) use self::{
     delivery::{count_unread, deliver, remind},
+    read::on_steps,
     wake::wake_codex_sessions,
+    write::{Draft, tell},
 };

@@ -1,10 +1,15 @@
 //! Reading a thread.
 
-use shared::{Comment, Page, Session};
+use shared::{Card, Comment, Page, Session};
+use sqlx::SqliteConnection;
 
 use super::{Thread, thread::Place};
 use crate::{
-    domain::{App, Caller, paging::Window, sessions},
+    domain::{
+        App, Caller,
+        paging::{MOST, Window},
+        sessions,
+    },
     error::Result,
 };
 
@@ -28,13 +33,39 @@ pub async fn conversation(
     }
     let db = &mut *app.store.snapshot().await?;
     let place = Place::of(db, &app.settings, thread).await?;
+    let filter = if unread_only { Filter::Unread } else { Filter::All };
+    let comments = page(db, &place, filter, newest_first, window).await?;
+    Ok(Conversation { comments, recipient: sessions::by_ids(db, app, place.session.as_slice()).await?.pop() })
+}
+
+/// The latest of the owner's comments on the task's review steps, oldest first.
+pub async fn on_steps(db: &mut SqliteConnection, card: &Card) -> Result<Vec<Comment>> {
+    let newest = page(db, &card.clone().into(), Filter::OnSteps, true, Window::first(MOST)).await?;
+    Ok(newest.items.into_iter().rev().collect())
+}
+
+#[derive(PartialEq)]
+enum Filter {
+    All,
+    Unread,
+    OnSteps,
+}
+
+async fn page(
+    db: &mut SqliteConnection,
+    place: &Place,
+    filter: Filter,
+    newest_first: bool,
+    window: Window,
+) -> Result<Page<Comment>> {
     let comments = sqlx::query!(
-        r#"SELECT id AS "id!", author, body, in_reply_to, created_at, delivered, read FROM comment
-           WHERE task_id IS ? AND session_id IS ? AND (NOT ? OR read IS NULL)
+        r#"SELECT id AS "id!", author, body, in_reply_to, step, created_at, delivered, read FROM comment
+           WHERE task_id IS ? AND session_id IS ? AND (NOT ? OR read IS NULL) AND (NOT ? OR step IS NOT NULL)
            ORDER BY iif(?, -id, id) LIMIT ? OFFSET ?"#,
         place.subject.task,
         place.own_session(),
-        unread_only,
+        filter == Filter::Unread,
+        filter == Filter::OnSteps,
         newest_first,
         window.probe(),
         window.offset,
@@ -44,10 +75,10 @@ pub async fn conversation(
         author: row.author.0,
         body: row.body.into(),
         in_reply_to: row.in_reply_to,
+        step: row.step,
         created_at: row.created_at,
         delivered: row.delivered.map(|mark| mark.0),
         read: row.read.map(|mark| mark.0),
     });
-    let comments = window.page(comments.fetch_all(&mut *db).await?);
-    Ok(Conversation { comments, recipient: sessions::by_ids(db, app, place.session.as_slice()).await?.pop() })
+    Ok(window.page(comments.fetch_all(db).await?))
 }

@@ -1,6 +1,6 @@
 //! Where a comment stands: on a task, or between the owner and one session.
 
-use shared::{CommentId, SessionId, TaskKey};
+use shared::{Card, CommentId, SessionId, TaskKey};
 use sqlx::SqliteConnection;
 
 use crate::{
@@ -20,25 +20,32 @@ pub enum Thread {
 #[derive(Clone)]
 pub struct Place {
     pub subject: Subject,
-    pub key: Option<TaskKey>,
+    pub card: Option<Card>,
     /// The agent's side: the task's bound session, or the thread's own.
     pub session: Option<SessionId>,
 }
 
+impl From<Card> for Place {
+    fn from(card: Card) -> Self {
+        Self {
+            subject: (&card).into(),
+            session: card.session.as_ref().map(|session| session.id),
+            card: Some(card),
+        }
+    }
+}
+
 impl Place {
+    pub fn key(&self) -> Option<&TaskKey> {
+        self.card.as_ref().map(|card| &card.key)
+    }
+
     pub async fn of(db: &mut SqliteConnection, settings: &Settings, thread: &Thread) -> Result<Self> {
         Ok(match thread {
-            Thread::Task(task) => {
-                let card = tasks::find(db, settings, task).await?;
-                Self {
-                    subject: (&card).into(),
-                    session: card.session.map(|session| session.id),
-                    key: Some(card.key),
-                }
-            }
+            Thread::Task(task) => tasks::find(db, settings, task).await?.into(),
             Thread::Session(id) => Self {
                 subject: Subject::default(),
-                key: None,
+                card: None,
                 session: Some(Tracked::get(db, *id).await?.id),
             },
         })

@@ -3,13 +3,14 @@
 
 use std::time::Duration;
 
-use shared::{Change, Role, SessionId, Status};
-use tokio::sync::broadcast::{Receiver, error::RecvError};
+use shared::{Change, Role, SessionId, Status, Timestamp};
+use tokio::sync::broadcast::Receiver;
 use tokio_util::sync::CancellationToken;
 
 use super::{Letter, deliver};
 use crate::{
     agents::codex,
+    clock,
     domain::{App, sessions::Tracked},
     error::{Error, Result},
 };
@@ -25,6 +26,20 @@ pub enum Woken {
 
 fn can_be_woken(session: &Tracked) -> bool {
     session.has_mail && session.status == Some(Status::Idle) && !session.is_guessed()
+}
+
+/// How long until `session` is to be woken; `None` if it is not to be. A run of quiet comments wakes
+/// it once, after the last.
+async fn due_in(app: &App, session: &Tracked) -> Result<Option<Duration>> {
+    if !can_be_woken(session) {
+        return Ok(None);
+    }
+    let quiet_until = sqlx::query_scalar!(
+        r#"SELECT iif(count(quiet_until) = count(*), max(quiet_until), NULL) AS "until?: Timestamp"
+           FROM mail WHERE recipient = ?1 AND delivered_to IS NOT ?1"#,
+        session.id,
+    );
+    Ok(Some(quiet_until.fetch_one(app.store.pool()).await?.as_ref().map(clock::until).unwrap_or_default()))
 }
 
 /// Waits until the session is idle and has comments. The wait may begin before the Stop event that
@@ -46,21 +61,35 @@ async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>) -> Result<W
         let Some(session) = session.filter(|it| it.has_current(hook_id) && !it.has_ended()) else {
             return Ok(Woken::Not);
         };
-        if can_be_woken(&session) {
+        let due = due_in(app, &session).await?.unwrap_or(LONGEST_WAIT);
+        if due.is_zero() {
             let letters = hand_over(app, session.id).await?;
             if !letters.is_empty() {
                 return Ok(Woken::With(letters));
             }
         }
-        loop {
-            match bus.recv().await {
-                Ok(change) if change.sessions().all(|id| id != session.id) => {}
-                Ok(Change::StatusChanged { status: Status::Working, .. }) => return Ok(Woken::Not),
-                Ok(_) | Err(RecvError::Lagged(_)) => break,
-                Err(RecvError::Closed) => return Ok(Woken::Not),
-            }
+        let news = next(&mut bus, due, |change| change.sessions().any(|id| id == session.id)).await;
+        if matches!(news, Some(Change::StatusChanged { status: Status::Working, .. })) {
+            return Ok(Woken::Not);
         }
     }
+}
+
+/// The next change that `matters`. `None` after `patience`, or if some changes were missed.
+async fn next(
+    bus: &mut Receiver<Change>,
+    patience: Duration,
+    matters: impl Fn(&Change) -> bool,
+) -> Option<Change> {
+    let news = async {
+        loop {
+            let change = bus.recv().await.ok()?;
+            if matters(&change) {
+                return Some(change);
+            }
+        }
+    };
+    tokio::time::timeout(patience, news).await.ok()?
 }
 
 async fn hand_over(app: &App, id: SessionId) -> Result<Vec<Letter>> {
@@ -101,8 +130,8 @@ pub async fn wake_codex_sessions(app: App) {
     let mut bus = app.store.subscribe();
     let nudge_on_news = async {
         loop {
-            _ = nudge_idle(&app).await;
-            while bus.recv().await.is_ok_and(|change| !may_call_for_a_nudge(&change)) {}
+            let due = nudge_idle(&app).await.unwrap_or(LONGEST_WAIT);
+            next(&mut bus, due, may_call_for_a_nudge).await;
         }
     };
     app.stopping.run_until_cancelled(nudge_on_news).await;
@@ -117,12 +146,19 @@ fn may_call_for_a_nudge(change: &Change) -> bool {
     )
 }
 
-async fn nudge_idle(app: &App) -> Result<()> {
+/// Returns how long until the next one is due.
+async fn nudge_idle(app: &App) -> Result<Duration> {
     let idle = sqlx::query_as_unchecked!(
         Tracked,
         "SELECT * FROM tracked WHERE id IN (SELECT recipient FROM mail JOIN terminal ON session_id = recipient WHERE queueable)"
     );
-    for session in idle.fetch_all(app.store.pool()).await?.into_iter().filter(can_be_woken) {
+    let mut soonest = LONGEST_WAIT;
+    for session in idle.fetch_all(app.store.pool()).await? {
+        let due = due_in(app, &session).await?.unwrap_or(LONGEST_WAIT);
+        if !due.is_zero() {
+            soonest = soonest.min(due);
+            continue;
+        }
         let Some(hook_id) = session.hook_id else { continue };
         if app.presence.edit(&hook_id, |entry| std::mem::replace(&mut entry.nudged, true)) {
             continue;
@@ -137,5 +173,5 @@ async fn nudge_idle(app: &App) -> Result<()> {
             });
         });
     }
-    Ok(())
+    Ok(soonest)
 }

@@ -1,11 +1,13 @@
 //! Writing comments, and marking them read.
 
-use shared::{Change, Comment, CommentId, Mark, NewComment, Role, TaskKey, Written, excerpt, limits};
+use shared::{
+    Card, Change, Comment, CommentId, NewComment, Reason, Role, TaskKey, Timestamp, Written, excerpt, limits,
+};
 use sqlx::types::Json;
 
 use super::{Letter, Thread, thread::Place};
 use crate::{
-    domain::{App, Caller, Write, text},
+    domain::{App, Caller, Write, inbox, tasks, text},
     error::{Error, Result},
 };
 
@@ -17,16 +19,42 @@ pub struct Read {
     pub unseen: Vec<Letter>,
 }
 
+#[derive(Default)]
+pub struct Draft {
+    pub body: String,
+    pub in_reply_to: Option<CommentId>,
+    pub step: Option<u32>,
+    /// More are likely to follow, so until then it wakes no idle session.
+    pub quiet_until: Option<Timestamp>,
+}
+
+impl From<String> for Draft {
+    fn from(body: String) -> Self {
+        Self { body, ..Self::default() }
+    }
+}
+
 /// The owner writes. That also marks the thread's replies read.
 pub async fn post(app: &App, caller: Caller, thread: Thread, new: NewComment) -> Result<Written<Comment>> {
     caller.must_be_owner("write an owner comment (agents reply with comment_add)")?;
     let body = check(&new.body)?;
     app.write(caller, async move |w| {
-        let place = Place::of(&mut w.tx.db, &w.app.settings, &thread).await?;
+        let mut place = Place::of(&mut w.tx.db, &w.app.settings, &thread).await?;
+        if let Some(card) = &mut place.card {
+            inbox::answer(card);
+            tasks::store(w, card).await?;
+        }
         mark_read(w, &place, Role::Agent, None).await?;
-        insert(w, &place, body, None).await
+        insert(w, &place, Draft::from(body)).await
     })
     .await
+}
+
+/// Tells the task's agent of a decision that the owner has just made.
+pub async fn tell(w: &mut Write<'_>, card: &Card, draft: Draft) -> Result<()> {
+    let place = Place::from(card.clone());
+    mark_read(w, &place, Role::Agent, None).await?;
+    insert(w, &place, draft).await.map(drop)
 }
 
 pub async fn mark_replies_read(app: &App, caller: Caller, thread: Thread) -> Result<Written<Read>> {
@@ -50,8 +78,12 @@ pub async fn reply(
     app.write(Caller { role: Role::Agent, ..caller }, async move |w| {
         let own = w.actor.session.filter(|_| w.linked).map(Thread::Session);
         let missing = "Pass `task`, or `in_reply_to` with the id of the comment that you answer.";
-        let place = locate(w, task, in_reply_to.map(|id| (id, "in_reply_to")), own, missing).await?;
-        let comment = insert(w, &place, body, in_reply_to).await?;
+        let mut place = locate(w, task, in_reply_to.map(|id| (id, "in_reply_to")), own, missing).await?;
+        if let Some(card) = &mut place.card {
+            inbox::raise(w, card, Reason::Reply);
+            tasks::store(w, card).await?;
+        }
+        let comment = insert(w, &place, Draft { in_reply_to, ..body.into() }).await?;
         Ok((comment, mark_read(w, &place, Role::Owner, in_reply_to).await?))
     })
     .await
@@ -91,8 +123,8 @@ async fn locate(
     };
     let place = Place::of_owner_comment(db, settings, id, argument).await?;
     // A comment that was written to the session itself is answered there, whatever task it has now.
-    if let (Some(task), Some(key)) = (task, &place.key)
-        && Place::of(db, settings, &task).await?.key != place.key
+    if let (Some(task), Some(key)) = (task, place.key())
+        && Place::of(db, settings, &task).await?.key() != place.key()
     {
         return Err(Error::invalid(format!(
             "Comment #{id} is on {key}. Pass that as `task`, or leave `task` out."
@@ -101,21 +133,19 @@ async fn locate(
     Ok(place)
 }
 
-async fn insert(
-    w: &mut Write<'_>,
-    place: &Place,
-    body: String,
-    in_reply_to: Option<CommentId>,
-) -> Result<Comment> {
+async fn insert(w: &mut Write<'_>, place: &Place, draft: Draft) -> Result<Comment> {
+    let Draft { body, in_reply_to, step, quiet_until } = draft;
     let id = sqlx::query_scalar!(
-        r#"INSERT INTO comment (task_id, session_id, from_owner, author, in_reply_to, created_at, body)
-           VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!""#,
+        r#"INSERT INTO comment (task_id, session_id, from_owner, author, in_reply_to, step, created_at, quiet_until, body)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!""#,
         place.subject.task,
         place.own_session(),
         w.actor.role == Role::Owner,
         Json(&w.actor),
         in_reply_to,
+        step,
         w.tx.now,
+        quiet_until,
         body,
     )
     .fetch_one(&mut w.tx.db)
@@ -126,7 +156,7 @@ async fn insert(
     )
     .await?;
     let (author, created_at) = (w.actor.clone(), w.tx.now.clone());
-    Ok(Comment { id, author, body: body.into(), in_reply_to, created_at, delivered: None, read: None })
+    Ok(Comment { id, author, body: body.into(), in_reply_to, step, created_at, delivered: None, read: None })
 }
 
 /// Marks the unread comments that `author` wrote on the thread, or `only` that one.
@@ -135,7 +165,7 @@ async fn mark_read(w: &mut Write<'_>, place: &Place, author: Role, only: Option<
         r#"UPDATE comment SET read = ?
            WHERE from_owner = ? AND task_id IS ? AND session_id IS ? AND read IS NULL AND id = coalesce(?, id)
            RETURNING id AS "id!", delivered_to, body"#,
-        Json(Mark { at: w.tx.now.clone(), by: w.actor.clone() }),
+        Json(w.mark()),
         author == Role::Owner,
         place.subject.task,
         place.own_session(),
@@ -145,12 +175,12 @@ async fn mark_read(w: &mut Write<'_>, place: &Place, author: Role, only: Option<
     .await?;
     marked.sort_by_key(|row| row.id);
 
-    let mut read = Read { task: place.key.clone(), comments: Vec::new(), unseen: Vec::new() };
+    let mut read = Read { task: place.key().cloned(), comments: Vec::new(), unseen: Vec::new() };
     for row in marked {
         w.log(place.subject, Change::CommentRead { comment: row.id, session: place.session }).await?;
         read.comments.push(row.id);
         if only.is_none() && (row.delivered_to.is_none() || w.linked && row.delivered_to != w.actor.session) {
-            read.unseen.push(Letter { id: row.id, task: place.key.clone(), body: row.body });
+            read.unseen.push(Letter { id: row.id, task: place.key().cloned(), body: row.body });
         }
     }
     Ok(read)

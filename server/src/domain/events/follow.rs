@@ -13,7 +13,7 @@ use tokio::time::sleep;
 
 use super::{after, head};
 use crate::{
-    domain::{App, projects, sessions, tasks},
+    domain::{App, inbox, projects, sessions, tasks},
     error::Result,
 };
 
@@ -75,11 +75,13 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
     let rows = after(db, cursor, BATCH).await?;
     let ids = rows.iter().filter_map(|row| row.task_id).unique().collect_vec();
     let cards = tasks::by_ids(db, &app.settings, &ids).await?;
+    let details = inbox::details(db, &cards).await?;
     let ids = rows.iter().flat_map(|row| row.change.sessions()).unique().collect_vec();
     let all_sessions = sessions::by_ids(db, app, &ids).await?;
     let mut messages = Vec::with_capacity(rows.len());
     for row in rows {
         let card = cards.iter().find(|card| Some(card.id) == row.task_id).cloned();
+        let inbox = row.task_id.and_then(|task| details.get(&task)).cloned();
         let event = Event::from(row);
         let project = match (&event.change, &event.project) {
             (Change::ProjectCreated { .. } | Change::ProjectUpdated { .. }, Some(slug)) => {
@@ -89,7 +91,7 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
         };
         let sessions =
             all_sessions.iter().filter(|it| event.change.sessions().contains(&it.id)).cloned().collect();
-        messages.push(StreamMessage::Update(Box::new(LiveEvent { event, card, project, sessions })));
+        messages.push(StreamMessage::Update(Box::new(LiveEvent { event, card, inbox, project, sessions })));
     }
     Ok((messages, newest))
 }

@@ -51,7 +51,8 @@ async fn is_met(db: &mut SqliteConnection, requirement: &Requirement, card: &Car
         Requirement::FieldPresent { field: Field::TrackerLogged } => card.tracker_logged,
         Requirement::FieldPresent { field } => card.value(*field).is_some(),
         Requirement::PlanAccepted { unless_size } => {
-            card.size.is_some_and(|size| unless_size.contains(&size))
+            card.plan.as_ref().is_some_and(|plan| plan.accepted)
+                || card.size.is_some_and(|size| unless_size.contains(&size))
         }
     })
 }

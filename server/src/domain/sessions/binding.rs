@@ -31,7 +31,7 @@ pub async fn bind(
 ) -> Result<Written<(Card, Bound)>> {
     let (name, title) = (Name::parse(&to.session)?, names::check_title(to.session_title)?);
     app.write(caller, async move |w| {
-        let mut card = tasks::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        let mut card = w.task(&task).await?;
         let desktop = card.session.clone().filter(|session| session.desktop_id.is_some());
         if let (Name::Plain(alias), Some(desktop)) = (&name, desktop) {
             let bound = add_alias(w, &card, desktop, alias).await?;
@@ -49,7 +49,7 @@ pub async fn bind(
 pub async fn assign(app: &App, caller: Caller, task: String, session: SessionId) -> Result<Written<Card>> {
     caller.must_be_owner("assign a task by a session's id")?;
     app.write(caller, async move |w| {
-        let mut card = tasks::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        let mut card = w.task(&task).await?;
         let session = Tracked::get(&mut w.tx.db, session).await?.to_ref(&w.app.settings);
         rebind(w, &mut card, session).await?;
         Ok(card)
@@ -73,6 +73,15 @@ pub async fn take_up(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
     if card.session.is_none() && w.linked {
         card.session = w.session.clone();
         open_binding(w, card).await?;
+    }
+    Ok(())
+}
+
+/// The same, as a change of its own.
+pub async fn work_on(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
+    if card.session.is_none() && w.linked {
+        take_up(w, card).await?;
+        tasks::save(w, card).await?;
     }
     Ok(())
 }
@@ -136,7 +145,7 @@ pub async fn unbind(
 ) -> Result<Written<(Card, Option<SessionRef>)>> {
     let only = only.as_deref().map(Name::parse).transpose()?;
     app.write(caller, async move |w| {
-        let mut card = tasks::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        let mut card = w.task(&task).await?;
         let Some(session) = card.session.clone() else { return Ok((card, None)) };
         if let Some(only) = only
             && !names::answering_to(&mut w.tx.db, only.as_str()).await?.contains(&session.id)

@@ -8,6 +8,7 @@ mod observe;
 mod presence;
 mod read;
 mod recognise;
+mod todo;
 mod tracked;
 
 pub use self::{
@@ -18,12 +19,14 @@ pub use self::{
     observe::{Answer, Greeting, Moment, Observation, Terminal, observe},
     presence::Presences,
     read::{get, integrations, list, project_of_caller},
+    todo::TodoEdit,
 };
 pub(super) use self::{
-    binding::{bindings, open_binding, take_up},
+    binding::{bindings, open_binding, take_up, work_on},
     identity::identify,
     lifecycle::watch_all,
     names::answering_to,
     read::by_ids,
+    todo::todo_of,
     tracked::Tracked,
 };

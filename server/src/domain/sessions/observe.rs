@@ -6,13 +6,14 @@
 use serde::{Deserialize, Serialize};
 use shared::{Change, Client, Role, Session, Status, excerpt, limits};
 
-use super::{Tracked, lifecycle, names, read, recognise::recognise};
+use super::{TodoEdit, Tracked, lifecycle, names, read, recognise::recognise, todo};
 use crate::{
     clock,
     domain::{
         App, Write,
         comments::{self, Letter},
         folders::{self, Folder},
+        plans::{self, Occasion, Reminder},
     },
     error::Result,
 };
@@ -35,10 +36,14 @@ pub enum Moment {
         source: String,
     },
     Prompt,
-    /// Before or after a tool call. `mcp_call` is the id of an MCP call that is about to be made.
-    Tool {
+    /// `mcp_call` is the id of the call, if it is to an MCP tool.
+    BeforeTool {
         name: String,
         mcp_call: Option<String>,
+    },
+    AfterTool {
+        name: String,
+        todo: Option<TodoEdit>,
     },
     Waiting {
         why: String,
@@ -74,6 +79,7 @@ pub struct Terminal {
 pub enum Answer {
     Greeting(Box<Greeting>),
     Mail(Vec<Letter>),
+    Reminders(Vec<Reminder>),
     /// The turn must go on until these are handled.
     KeepGoing(Vec<Letter>),
 }
@@ -81,14 +87,21 @@ pub enum Answer {
 pub struct Greeting {
     pub session: Session,
     pub unread: i64,
+    pub reminders: Vec<Reminder>,
 }
 
 impl Observation {
     fn status_after(&self, before: Option<Status>) -> Status {
         match (&self.moment, before) {
             // A subagent in the background goes on working while the main agent is idle.
-            (Moment::Tool { .. }, Some(kept @ (Status::Idle | Status::Ended))) if self.subagent => kept,
-            (Moment::Start { .. } | Moment::Prompt | Moment::Tool { .. }, _) => Status::Working,
+            (
+                Moment::BeforeTool { .. } | Moment::AfterTool { .. },
+                Some(kept @ (Status::Idle | Status::Ended)),
+            ) if self.subagent => kept,
+            (
+                Moment::Start { .. } | Moment::Prompt | Moment::BeforeTool { .. } | Moment::AfterTool { .. },
+                _,
+            ) => Status::Working,
             (Moment::Waiting { .. }, _) => Status::Waiting,
             (Moment::Idle { .. } | Moment::Stop { .. }, _) => Status::Idle,
             (Moment::End { .. }, _) => Status::Ended,
@@ -99,7 +112,9 @@ impl Observation {
         let activity = match &self.moment {
             Moment::Start { source } => &format!("started ({source})"),
             Moment::Prompt => "prompt",
-            Moment::Tool { name: text, .. } | Moment::Waiting { why: text } => text,
+            Moment::BeforeTool { name: text, .. }
+            | Moment::AfterTool { name: text, .. }
+            | Moment::Waiting { why: text } => text,
             Moment::Idle { why } => *why,
             Moment::Stop { .. } => "turn finished",
             Moment::End { reason } => &format!("ended ({reason})"),
@@ -108,7 +123,17 @@ impl Observation {
     }
 
     fn carries_mail(&self, session: &Tracked) -> bool {
-        matches!(self.moment, Moment::Prompt | Moment::Tool { .. }) && !self.subagent && !session.is_guessed()
+        matches!(self.moment, Moment::Prompt | Moment::BeforeTool { .. } | Moment::AfterTool { .. })
+            && !self.subagent
+            && !session.is_guessed()
+    }
+
+    /// A subagent keeps a list of its own.
+    fn todo(&self) -> Option<&TodoEdit> {
+        match &self.moment {
+            Moment::AfterTool { todo, .. } if !self.subagent => todo.as_ref(),
+            _ => None,
+        }
     }
 
     fn is_start(&self) -> bool {
@@ -127,6 +152,7 @@ impl Observation {
             || self.is_news_of_place(session)
             || session.status != Some(self.status_after(session.status))
             || matches!(self.moment, Moment::Stop { .. })
+            || self.todo().is_some()
             || session.has_mail && self.carries_mail(session)
     }
 
@@ -137,7 +163,26 @@ impl Observation {
 }
 
 pub async fn observe(app: &App, seen: Observation) -> Result<Option<Answer>> {
-    if let Moment::Tool { mcp_call: Some(call), .. } = &seen.moment {
+    let is_own_call = matches!(seen.moment, Moment::AfterTool { .. }) && !seen.subagent;
+    let (hook_id, changes_todo) = (seen.hook_id.clone(), seen.todo().is_some());
+    match track(app, seen).await? {
+        Some(Answer::Greeting(mut greeting)) => {
+            greeting.reminders = plans::remind(app, &hook_id, Occasion::Start).await?;
+            Ok(Some(Answer::Greeting(greeting)))
+        }
+        // Comments may fill the answer, so a reminder waits for the next call.
+        None if is_own_call => {
+            let occasion = if changes_todo { Occasion::TodoChange } else { Occasion::ToolCall };
+            Ok(Some(plans::remind(app, &hook_id, occasion).await?)
+                .filter(|it| !it.is_empty())
+                .map(Answer::Reminders))
+        }
+        answer => Ok(answer),
+    }
+}
+
+async fn track(app: &App, seen: Observation) -> Result<Option<Answer>> {
+    if let Moment::BeforeTool { mcp_call: Some(call), .. } = &seen.moment {
         app.presence.announce_call(call.clone(), seen.hook_id.clone());
     }
     let known = Tracked::by_hook(&mut *app.store.pool().acquire().await?, &seen.hook_id).await?;
@@ -175,6 +220,10 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
         describe(w, &session, seen, folder).await?;
     }
 
+    if let Some(edit) = seen.todo() {
+        todo::apply(w, session.id, edit).await?;
+    }
+
     let overdue = match seen.moment {
         Moment::Stop { continued } if !session.is_guessed() => {
             hold_turn(w, seen, &session, continued).await?
@@ -195,6 +244,7 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
         Some(Answer::Greeting(Box::new(Greeting {
             session: read::one(&mut w.tx.db, w.app, session.id).await?,
             unread,
+            reminders: Vec::new(),
         })))
     } else if seen.carries_mail(&session) {
         Some(comments::deliver(w, session.id).await?).filter(|letters| !letters.is_empty()).map(Answer::Mail)

@@ -7,7 +7,7 @@ use shared::{Presence, StreamMessage};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use crate::agents::process::Process;
+use crate::{agents::process::Process, domain::plans::Reminder};
 
 /// Enough for every agent's calls while the slowest waits at a permission prompt.
 const REMEMBERED_CALLS: usize = 4_096;
@@ -17,6 +17,9 @@ pub struct Entry {
     pub shown: Presence,
     /// How often the end of this turn has been put off for unread comments.
     pub stop_blocks: u8,
+    /// Tool calls since it was last reminded of its plan, and what it was told then.
+    pub unreminded_calls: u16,
+    pub reminded_of: Vec<Reminder>,
     /// `codex queue` has been run since the session fell idle.
     pub nudged: bool,
     /// Ends the wake-up hook's wait.

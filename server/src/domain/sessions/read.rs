@@ -46,7 +46,7 @@ pub async fn by_ids(db: &mut SqliteConnection, app: &App, ids: &[SessionId]) -> 
     let rows = sqlx::query!(
         r#"SELECT id AS "id!", name, desktop_id, hook_id AS "hook_id?", link AS "link?", client, status, status_since,
                activity, cwd, main_cwd, repo, branch, tmux_pane, process, is_remote AS "is_remote?",
-               queueable AS "queueable?",
+               queueable AS "queueable?", todo AS "todo?",
                (SELECT json_group_array(json_object('key', key, 'title', title))
                 FROM (SELECT key, title FROM task WHERE session_id = session.id AND stage != 'done' ORDER BY id DESC LIMIT 20)
                ) AS "tasks!: Json<Vec<TaskRef>>",
@@ -88,6 +88,7 @@ pub async fn by_ids(db: &mut SqliteConnection, app: &App, ids: &[SessionId]) -> 
                 .and_then(|(client, id)| agents::resume_command(client, id, row.cwd.as_deref())),
             hook_id: row.hook_id,
             tasks: row.tasks.0,
+            todo: row.todo.map(|todo| todo.0).unwrap_or_default(),
             unread_replies: row.unread_replies,
         }
     });

@@ -98,7 +98,7 @@ pub async fn seat(
     }
     sqlx::query!(
         "INSERT INTO terminal (session_id, hook_id, link) VALUES (?1, ?2, ?3)
-         ON CONFLICT DO UPDATE SET hook_id = ?2, link = ?3",
+         ON CONFLICT DO UPDATE SET hook_id = ?2, link = ?3, todo = iif(hook_id = ?2, todo, '[]')",
         to.id,
         hook_id,
         link,

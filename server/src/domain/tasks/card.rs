@@ -1,6 +1,9 @@
 //! A card's way to and from its row.
 
-use shared::{Card, ProjectId, SessionId, Size, Slug, Stage, TaskId, TaskKey, Timestamp, excerpt, limits};
+use shared::{
+    Attention, Card, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug, Stage, TaskId, TaskKey,
+    Timestamp, excerpt, limits,
+};
 use sqlx::{SqliteConnection, types::Json};
 
 use crate::{
@@ -13,7 +16,7 @@ use crate::{
 
 /// A row of the `card` view. sqlx misjudges which columns of a view can be null, so queries on views
 /// are `_unchecked`: their SQL and column names are checked, and their types come from the struct.
-pub(super) struct CardRow {
+pub struct CardRow {
     pub id: TaskId,
     pub key: TaskKey,
     pub project_id: ProjectId,
@@ -38,6 +41,9 @@ pub(super) struct CardRow {
     pub session_name: Option<String>,
     pub desktop_id: Option<String>,
     pub unread_replies: i64,
+    pub plan: Option<Json<PlanSummary>>,
+    pub review: Option<Json<ReviewSummary>>,
+    pub attention: Json<Attention>,
     pub version: i64,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
@@ -68,6 +74,9 @@ impl CardRow {
             tracker_logged: self.tracker_logged,
             session: session.map(|(id, name)| settings.session_ref(id, name, self.desktop_id)),
             unread_replies: self.unread_replies,
+            plan: self.plan.map(|plan| plan.0),
+            review: self.review.map(|review| review.0),
+            attention: self.attention.0,
             version: self.version,
             created_at: self.created_at,
             updated_at: self.updated_at,
@@ -82,7 +91,9 @@ impl CardRow {
 /// Works out the marks that depend on the settings and the date, and so are never stored.
 pub(super) fn mark(card: &mut Card, settings: &Settings) {
     let done = card.stage == Stage::Done;
-    card.needs_owner = !done && card.waiting_on.as_deref().is_some_and(|who| settings.names_owner(who));
+    card.needs_owner = !done
+        && !card.attention.answered
+        && card.waiting_on.as_deref().is_some_and(|who| settings.names_owner(who));
     card.not_logged = done && settings.require_tracker_log && !card.tracker_logged;
     card.archived = !card.not_logged
         && card.closed_at.as_ref().is_some_and(|closed| *closed < clock::days_ago(settings.done_window_days));
@@ -126,12 +137,17 @@ pub async fn by_ids(db: &mut SqliteConnection, settings: &Settings, ids: &[TaskI
 pub async fn save(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
     card.version += 1;
     card.updated_at = w.tx.now.clone();
+    store(w, card).await
+}
+
+/// Stores `card` at the same version, for a change to no field of the task: its plan, review or Inbox state.
+pub async fn store(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
     mark(card, &w.app.settings);
     sqlx::query!(
         "UPDATE task SET title = ?, stage = ?, stage_note = ?, size = ?, priority = ?, waiting_on = ?,
              next_step = ?, next_step_stale = ?, branch = ?, doc_path = ?, tracker_name = ?,
              tracker_ref = ?, tracker_url = ?, tracker_logged = ?, session_id = ?, version = ?,
-             updated_at = ?, closed_at = ?
+             updated_at = ?, closed_at = ?, plan = ?, review = ?, attention = ?
          WHERE id = ?",
         card.title,
         card.stage,
@@ -151,6 +167,9 @@ pub async fn save(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
         card.version,
         card.updated_at,
         card.closed_at,
+        card.plan.as_ref().map(Json),
+        card.review.map(Json),
+        Json(&card.attention),
         card.id,
     )
     .execute(&mut w.tx.db)

@@ -1,6 +1,7 @@
 //! Creating a task.
 
 use shared::{Card, Change, Stage, TaskFields, TaskKey, Written};
+use sqlx::types::Json;
 
 use super::{card, fields, tracker};
 use crate::{
@@ -30,6 +31,8 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
         };
         card.assign(&fields);
         card.closed_at = (card.stage == Stage::Done).then(|| w.tx.now.clone());
+        card.attention.since =
+            (card.waiting_on.is_some() || card.closed_at.is_some()).then(|| w.tx.now.clone());
         card::mark(&mut card, &w.app.settings);
 
         insert(w, &mut card).await?;
@@ -54,8 +57,8 @@ async fn insert(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
     card.id = sqlx::query_scalar!(
         r#"INSERT INTO task (key, project_id, title, stage, stage_note, size, priority, waiting_on, next_step,
              branch, doc_path, tracker_name, tracker_ref, tracker_url, tracker_logged, session_id, version,
-             created_at, updated_at, closed_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+             created_at, updated_at, closed_at, attention)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          RETURNING id AS "id!""#,
         card.key,
         card.project_id,
@@ -77,6 +80,7 @@ async fn insert(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
         card.created_at,
         card.updated_at,
         card.closed_at,
+        Json(&card.attention),
     )
     .fetch_one(&mut w.tx.db)
     .await?;

@@ -8,7 +8,7 @@ mod tracker;
 mod update;
 
 pub(super) use self::{
-    card::{by_ids, find, save},
+    card::{CardRow, by_ids, find, save, store},
     fields::check,
     read::page,
     update::{Cause, apply},

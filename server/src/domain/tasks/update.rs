@@ -1,10 +1,10 @@
 //! Changing a task's fields, its stage among them, and all that follows from that.
 
-use shared::{Card, Change, Field, FieldChange, Stage, TaskFields, Written, excerpt, limits};
+use shared::{Card, Change, Field, FieldChange, Reason, Role, Stage, TaskFields, Written, excerpt, limits};
 
 use super::{card, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, rules, sessions},
+    domain::{App, Caller, Write, inbox, rules, sessions},
     error::{Error, Result},
 };
 
@@ -33,7 +33,7 @@ pub async fn update(
 ) -> Result<Written<Updated>> {
     let fields = fields::check(fields)?;
     app.write(caller, async move |w| {
-        let card = card::find(&mut w.tx.db, &w.app.settings, &task).await?;
+        let card = w.task(&task).await?;
         if let Some(expected) = expected_version.filter(|expected| *expected != card.version) {
             return Err(Error::conflict(format!(
                 "Version conflict: {} is at version {}, not {expected}. Nothing changed. \
@@ -60,6 +60,8 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
         && (before.next_step_stale || moved_from.is_some());
     tracker::start_afresh(&before, &mut card, fields);
 
+    inbox::follow_edit(w, &before, &mut card, fields);
+
     let texts = fields::save_texts(w, card.id, fields).await?;
     let changes = differences(&before, &card, &texts);
     let changed: Vec<_> = changes.iter().map(|change| change.field).collect();
@@ -67,10 +69,15 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     let unlog = tracker::new_work(&before, &card, cause, &changed)
         .filter(|_| card.tracker_logged && fields.tracker_logged.is_none());
     card.tracker_logged &= unlog.is_none();
+    if before.tracker_logged && !card.tracker_logged {
+        inbox::raise(w, &mut card, Reason::NotLogged);
+    }
 
     if let Some(from) = moved_from {
         let warnings = rules::check_move(w, &card).await?;
         w.warnings.extend_from_slice(&warnings);
+        // The owner is told of their own move's warnings as they make it.
+        card.attention.warnings = if w.actor.role == Role::Agent { warnings.clone() } else { Vec::new() };
         w.log(&card, Change::StageChanged { from, to: card.stage, note: card.stage_note.clone(), warnings })
             .await?;
     }
@@ -83,11 +90,29 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     if cause == Cause::Report || (moved_from.is_some() && card.stage == Stage::Dev) {
         sessions::take_up(w, &mut card).await?;
     }
+    if moved_from.is_some() && w.actor.role == Role::Agent {
+        let hint = hint(w, &card).await?;
+        w.warnings.extend(hint);
+    }
     if card != before || !changed.is_empty() {
         tracker::record(w, &before, &card).await?;
         card::save(w, &mut card).await?;
     }
     Ok(Updated { card, moved_from, changed, unlogged: unlog.is_some() })
+}
+
+/// What the task lacks for the stage that it has just entered, though no rule may ask for it.
+async fn hint(w: &mut Write<'_>, card: &Card) -> Result<Option<String>> {
+    let hint = match card.stage {
+        Stage::Dev if card.plan.is_none() && sessions::todo_of(&mut w.tx.db, card).await?.is_empty() => {
+            "has no plan: write down what you are going to do (todo or 2-3 steps with plan_set)"
+        }
+        Stage::Review | Stage::Test if card.review.is_none() => {
+            "has no review checklist: write what the owner should check with review_steps_set"
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(format!("Hint: {} {hint}.", card.key)))
 }
 
 /// What `task.updated` says. A move and its note have an event of their own.
@@ -97,6 +122,7 @@ fn differences(before: &Card, after: &Card, texts: &[(Field, Option<&str>)]) -> 
     let differs = |field: &&Field| match **field {
         Field::Stage | Field::StageNote if moved => false,
         Field::NextStep if confirmed => true,
+        Field::WaitingOn if before.attention.answered && !after.attention.answered => true,
         field => before.value(field) != after.value(field),
     };
     let change = |field, to: Option<&str>| FieldChange { field, to: to.map(|to| excerpt(to, limits::TITLE)) };

@@ -4,8 +4,10 @@ mod bindings;
 mod comments;
 mod decisions;
 mod events;
+mod plans;
 mod projects;
 mod reports;
+mod review;
 mod rules;
 mod snapshot;
 mod task_reads;
@@ -28,6 +30,15 @@ pub fn all() -> Toolbox {
         .with::<bindings::TaskBindSession>()
         .with::<bindings::TaskUnbindSession>()
         .with::<reports::ReportAdd>()
+        .with::<plans::PlanSet>()
+        .with::<plans::PlanGet>()
+        .with::<plans::PlanStepUpdate>()
+        .with::<plans::PlanAccept>()
+        .with::<review::ReviewStepsSet>()
+        .with::<review::ReviewStepUpdate>()
+        .with::<review::ReviewGet>()
+        .with::<review::AttachFile>()
+        .with::<review::AttachmentCaption>()
         .with::<comments::CommentsList>()
         .with::<comments::CommentAdd>()
         .with::<comments::CommentAck>()

@@ -66,16 +66,15 @@ pub async fn snapshot_text(app: &App, project: &str, include_done: bool, paged: 
 
 fn entry(Brief { card, description, progress, last_report }: &Brief) -> String {
     let start = |text: &Option<String>| text.as_ref().map(|text| excerpt(text, START));
-    let report = last_report.as_ref().map(|(headline, author)| {
-        let status = headline.status().map(|status| format!("{status} · ")).unwrap_or_default();
-        format!("“{status}{}” by {author}", headline.summary)
-    });
+    let report = last_report.as_ref().map(|(headline, author)| format!("“{}” by {author}", headline.line()));
     let facts = [
         ("stage note", start(&card.stage_note)),
         ("waiting on", start(&card.waiting_on)),
         ("next", answer::next_step(card, START)),
         ("branch", start(&card.branch)),
         ("session", card.session.as_ref().map(ToString::to_string)),
+        ("plan", card.plan.as_ref().map(super::plans::state)),
+        ("review", card.review.map(super::review::state)),
         ("tracker", answer::tracker(card)),
         ("description", start(description).map(|text| format!("“{text}”"))),
         ("progress", start(progress).map(|text| format!("“{text}”"))),

@@ -104,6 +104,8 @@ fn facts(card: &Card) -> String {
         ("doc path", card.doc_path.clone()),
         ("session", session.map(ToString::to_string)),
         ("open in desktop", session.and_then(|session| session.desktop_link.clone())),
+        ("plan (see plan_get)", card.plan.as_ref().map(super::plans::state)),
+        ("review (see review_get)", card.review.map(super::review::state)),
         ("tracker", answer::tracker(card)),
         ("tracker name", card.tracker_name.clone().filter(|_| card.tracker_ref.is_none())),
         ("tracker url", card.tracker_url.clone()),
