@@ -207,11 +207,14 @@ CREATE TABLE plan (
 
 -- A shared::PlanVersion as JSON.
 CREATE TABLE plan_version (
-    id      INTEGER PRIMARY KEY NOT NULL,
-    task_id INTEGER NOT NULL REFERENCES task,
-    body    TEXT NOT NULL
+    id         INTEGER PRIMARY KEY NOT NULL,
+    task_id    INTEGER NOT NULL REFERENCES task,
+    -- Its author, which may not accept the plan. It follows that session into another.
+    session_id INTEGER REFERENCES session,
+    body       TEXT NOT NULL
 ) STRICT;
 CREATE INDEX plan_version_of_task ON plan_version (task_id);
+CREATE INDEX plan_version_of_session ON plan_version (session_id);
 
 -- A list of shared::ReviewStep as JSON, and the last revision that any of them was given.
 CREATE TABLE review (

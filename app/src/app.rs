@@ -12,6 +12,7 @@ use crate::{
         activity::ActivityPage,
         agents::AgentsPage,
         board::BoardPage,
+        inbox::InboxPage,
         not_found::NotFound,
         projects::{Landing, ProjectsPage},
         settings::{Integrations, SettingsPage, ThisBrowser},
@@ -21,7 +22,9 @@ use crate::{
     state::{
         access::{self, Access},
         clock::Clock,
+        inbox::Inbox,
         live::Live,
+        notices,
         projects::Projects,
         sessions::Sessions,
         theme::Theme,
@@ -47,6 +50,8 @@ fn Frame() -> impl IntoView {
     provide_context(Live::connect());
     provide_context(Projects::load());
     provide_context(Sessions::load());
+    provide_context(Inbox::load());
+    notices::watch();
 
     view! {
         <Router>
@@ -55,6 +60,7 @@ fn Frame() -> impl IntoView {
                 <Routes fallback=NotFound>
                     <Route path=path!("/") view=Landing />
                     <Route path=path!("/projects") view=ProjectsPage />
+                    <Route path=path!("/inbox") view=InboxPage />
                     <Route path=path!("/agents") view=AgentsPage />
                     <ParentRoute path=path!("/settings") view=SettingsPage>
                         <Route path=path!("integrations") view=Integrations />

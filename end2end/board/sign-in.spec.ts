@@ -34,7 +34,7 @@ test('rotating the owner token signs an open board out', async ({ page, owner, s
 
   await expect(page.getByRole('alert')).toContainText('no longer valid');
   await owner.visit('/');
-  await expect(page.getByRole('heading', { name: 'unseen' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'unseen' })).toBeVisible();
 });
 
 test('signing out forgets the token', async ({ page, owner }) => {

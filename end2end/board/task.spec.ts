@@ -133,9 +133,11 @@ test('reports, decisions and the timeline follow the agent', async ({ owner, age
   await owner.visit(withPanel);
   await owner.openTab('Reports');
   await expect(owner.panel).toContainText('No reports yet');
-  for (let n = 1; n <= 7; n++) await agent.call('report_add', { task, body: `changed · S · step ${n}`, session: 'Cart' });
+  for (let n = 1; n <= 7; n++) {
+    await agent.call('report_add', { task, body: `changed · S · step ${n}`, session: 'Cart' });
+    await expect(owner.panel.getByRole('article'), 'none that was shown is taken away').toHaveCount(n);
+  }
   await expect(owner.panel.getByRole('article').first()).toContainText(/Cart \(agent\).*step 7/);
-  await expect(owner.panel.getByRole('article'), 'none that was shown is taken away').toHaveCount(7);
   await owner.page.reload();
   await expect(owner.panel.getByRole('article')).toHaveCount(5);
   await owner.panel.getByRole('button', { name: 'Show older' }).click();

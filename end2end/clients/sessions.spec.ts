@@ -76,7 +76,6 @@ test('claude: a comment wakes an idle terminal, which keeps its own task over /c
 
   const woken = await other.session.hears();
   expect([count(woken, 'Wake up'), count(woken, 'After the clear')]).toEqual([1, 0]);
-  await cleared.type('Go on');
   const resumed = await cleared.session.hears();
   expect([count(resumed, 'Wake up'), count(resumed, 'After the clear')]).toEqual([0, 1]);
   expect(resumed).toContain('Your task: acme-shop-1');

@@ -9,6 +9,9 @@ import { TARGET } from '../support/server.ts';
 const PAGES = {
   board: ['/p/acme-shop', '.card'],
   task: ['/p/acme-shop?task=acme-shop-6', '.fields'],
+  inbox: ['/inbox', '.reason'],
+  plan: ['/p/acme-shop?task=acme-shop-5&tab=plan', '.step'],
+  review: ['/p/acme-shop?task=acme-shop-6&tab=review', '.shot img[src]'],
   reports: ['/p/acme-shop?task=acme-shop-6&tab=reports', '.item'],
   decisions: ['/p/acme-shop?task=acme-shop-6&tab=decisions', '.item'],
   timeline: ['/p/acme-shop?task=acme-shop-6&tab=timeline', '.feed li'],

@@ -1,10 +1,13 @@
 // What every test gets: a server of its own, an agent, and the owner's browser.
 
+import { join } from 'node:path';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { Agent } from './agent.ts';
 import { Server } from './server.ts';
 
 export { expect };
+
+export const SCREENSHOT = join(import.meta.dirname, '../../server/src/demo/screenshot.png');
 
 export class Owner {
   constructor(
@@ -45,6 +48,14 @@ export class Owner {
   /** With `stage`, only while it is in that column. */
   card(key: string, stage?: string): Locator {
     return (stage ? this.column(stage) : this.page).locator(`[data-task="${key}"]`);
+  }
+
+  row(key: string): Locator {
+    return this.page.locator(`[data-row="${key}"]`);
+  }
+
+  step(number: number): Locator {
+    return this.page.locator(`[data-step="${number}"]`);
   }
 
   field(name: string): Locator {

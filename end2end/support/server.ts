@@ -19,7 +19,7 @@ export class Server {
     TMPDIR: join(this.root, 'tmp'),
     // Holds git, and so that no installed client is found, nothing else.
     PATH: join(this.root, 'bin'),
-    RELAYBAY_HOME: this.root,
+    RELAYBAY_HOME: join(this.root, 'home'),
     HANDOFF_DIR: join(this.root, 'handoff'),
     CLAUDE_CONFIG_DIR: join(this.root, 'claude'),
     CODEX_HOME: join(this.root, 'codex'),
@@ -28,8 +28,8 @@ export class Server {
   private process?: ChildProcess;
 
   constructor(config = '') {
-    writeFileSync(join(this.root, 'config.toml'), config);
-    for (const folder of [this.env.TMPDIR, this.env.PATH]) mkdirSync(folder);
+    for (const folder of [this.env.RELAYBAY_HOME, this.env.TMPDIR, this.env.PATH]) mkdirSync(folder);
+    writeFileSync(join(this.env.RELAYBAY_HOME, 'config.toml'), config);
     symlinkSync(findProgram('git') ?? 'git', join(this.env.PATH, 'git'));
   }
 

@@ -8,7 +8,7 @@ use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 use crate::{
     corpus::{Corpus, new_task, session, stage, words},
     measure::Bench,
-    support::{Agent, Bridge, Value, json},
+    support::{Agent, Bridge, PNG, Value, json},
 };
 
 const READ: &str = "Floor: an empty HTTP route";
@@ -39,6 +39,22 @@ fn floors(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
 
 fn tools(bench: &mut Bench, corpus: &Corpus) {
     let (server, task) = (&corpus.server, || corpus.any_task());
+    let some_steps = || [(); 4].map(|()| json!({ "title": words(5), "details": words(30) }));
+    let with_steps = |tool| {
+        let task = task();
+        server.call(tool, json!({ "task": task, "steps": some_steps() }));
+        task
+    };
+    let screenshot = || {
+        server.sandbox.write(
+            "shot.png",
+            PNG.iter()
+                .copied()
+                .chain(std::iter::repeat_with(|| fastrand::u8(..)).take(200_000))
+                .collect::<Vec<_>>(),
+        );
+        server.sandbox.path("shot.png")
+    };
     let bound_task = || {
         let task = task();
         server.call("task_bind_session", json!({ "task": task, "session": session() }));
@@ -66,6 +82,16 @@ fn tools(bench: &mut Bench, corpus: &Corpus) {
         ("task_unbind_session", WRITE, &|| json!({ "task": bound_task() })),
         ("report_add", WRITE, &|| json!({ "task": task(), "body": words(100), "progress": words(40) })),
         ("report_add of 100 kB", WRITE, &|| json!({ "task": "extra-1", "body": words(13_000) })),
+        ("plan_set", WRITE, &|| json!({ "task": task(), "steps": some_steps() })),
+        ("plan_get", READ, &|| json!({ "task": with_steps("plan_set") })),
+        (
+            "plan_step_update",
+            WRITE,
+            &|| json!({ "task": with_steps("plan_set"), "step": 1, "status": "in_progress" }),
+        ),
+        ("review_steps_set", WRITE, &|| json!({ "task": task(), "steps": some_steps() })),
+        ("review_get", READ, &|| json!({ "task": with_steps("review_steps_set") })),
+        ("attach_file of 200 kB", WRITE, &|| json!({ "task": task(), "path": screenshot() })),
         ("comment_add", WRITE, &|| json!({ "task": task(), "body": words(30) })),
         ("comments_list", READ, &|| json!({ "task": task() })),
         ("decision_add", WRITE, &|| json!({ "project": "main", "text": words(20) })),
@@ -91,6 +117,7 @@ fn api(bench: &mut Bench, corpus: &Corpus) {
         ("GET", "/tasks?limit=50", &|| Value::Null),
         ("GET", "/tasks/{key}", &|| Value::Null),
         ("GET", "/activity?task={key}", &|| Value::Null),
+        ("GET", "/inbox", &|| Value::Null),
         ("GET", "/sessions", &|| Value::Null),
         ("POST", "/projects/extra/tasks", &|| json!({ "title": words(6) })),
         ("PATCH", "/tasks/{key}", &|| json!({ "title": words(6) })),

@@ -91,3 +91,19 @@ fn it_tells_the_server_its_folder_and_reaches_one_elsewhere() {
         .has(TASK);
     assert_eq!(elsewhere.output(&["stop"]), "No server is running.");
 }
+
+#[test]
+fn a_call_whose_hook_was_lost_is_linked_by_the_process_that_started_the_bridge() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1");
+    let start = agent.payload("SessionStart", json!({}));
+    server
+        .sandbox
+        .feed(&["hook"], &[("CLAUDE_PID", &std::process::id().to_string())], &start)
+        .wait()
+        .unwrap();
+
+    let call = json!({ "name": "report_add", "arguments": { "task": TASK, "body": "Mine" }, "_meta": { "claudecode/toolUseId": "unannounced" } });
+    bridge(&server.sandbox).rpc("tools/call", call);
+    assert!(agent.has_the_task());
+}

@@ -164,3 +164,28 @@ fn the_list_says_why_a_comment_has_not_arrived() {
     agent.end("resume");
     why("has ended");
 }
+
+#[test]
+fn another_agents_remark_leaves_the_comment_for_the_agent_that_it_is_meant_for() {
+    let server = Server::shop("");
+    let bound = Agent::claude(&server, "h1").on_the_task();
+    server.comment("For the bound one");
+    Agent::codex(&server, "h2")
+        .call("comment_add", json!({ "task": TASK, "body": "FYI" }))
+        .lacks("For the bound one");
+    bound.prompt().has("For the bound one");
+}
+
+#[test]
+fn a_comment_for_a_hook_that_ran_out_of_time_comes_with_the_next() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1").on_the_task();
+    server.comment("Do not lose me");
+    let mut stream = server.stream(None);
+    server.sandbox.while_locked(|| {
+        let hook = server.sandbox.feed(&["hook"], &[], &agent.payload("PreToolUse", json!({})));
+        assert_eq!(Ran::from(hook).stdout, "");
+    });
+    assert!(stream.any(|message| message["event"]["type"] == "comment.delivered"));
+    eventually(|| agent.tool("Bash").contains("Do not lose me"));
+}

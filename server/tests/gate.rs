@@ -89,6 +89,9 @@ fn a_session_that_calls_itself_owner_is_an_agent() {
 fn an_agent_cannot_do_what_only_the_owner_may() {
     let server = Server::shop("");
     Agent::claude(&server, "h1").start();
+    server.on_task("plan_set", steps(&["One"]));
+    server.sandbox.write("shot.png", PNG);
+    server.on_task("attach_file", json!({ "path": server.sandbox.path("shot.png") }));
     let comment = r#"{"body": "Ship it"}"#;
     let owners = [
         ("POST", "/tasks/1/comments", comment),
@@ -102,6 +105,12 @@ fn an_agent_cannot_do_what_only_the_owner_may() {
         ("POST", "/sessions/1/comments", comment),
         ("POST", "/sessions/1/comments/read", ""),
         ("GET", "/integrations", ""),
+        ("GET", "/inbox", ""),
+        ("PUT", "/tasks/1/muted/plan", "{}"),
+        ("DELETE", "/tasks/1/muted/plan", ""),
+        ("POST", "/tasks/1/plan/decision", r#"{"revision": 1}"#),
+        ("POST", "/tasks/1/review/decisions", "[]"),
+        ("DELETE", "/attachments/1", ""),
     ];
     for (method, path, body) in owners {
         server

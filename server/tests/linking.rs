@@ -167,3 +167,17 @@ fn with_two_desktop_sessions_nothing_is_guessed() {
     server.on_task("task_update", json!({ "session": DESKTOP, "hook_session": "h1" }));
     assert!(agent.has_the_task() && agent.session()["link"] == "exact");
 }
+
+#[test]
+fn a_label_does_not_make_an_agent_the_ended_session_that_had_it() {
+    let server = Server::shop("");
+    let earlier = Agent::claude(&server, "h1").on_the_task();
+    earlier.call("task_update", json!({ "task": TASK, "session": "dev" }));
+    server.api("POST", "/sessions/1/comments", json!({ "body": "For the earlier one" }));
+    earlier.end("other");
+
+    let later = Agent::claude(&server, "h2");
+    later.call("task_update", json!({ "task": TASK, "session": "dev" }));
+    assert_eq!(later.prompt(), "");
+    earlier.start_by("resume").has("Your task");
+}

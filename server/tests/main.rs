@@ -2,6 +2,7 @@
 
 mod api;
 mod arguments;
+mod attachments;
 mod bindings;
 mod bridge;
 mod commands;
@@ -11,11 +12,15 @@ mod durability;
 mod events;
 mod gate;
 mod hook_command;
+mod inbox;
 mod linking;
+mod plans;
 mod projects;
 mod protocol;
 mod reference;
+mod reminders;
 mod reports;
+mod review;
 mod rules;
 mod settings;
 mod setup;

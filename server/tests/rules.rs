@@ -35,7 +35,7 @@ fn the_default_rules() {
 fn in_warn_mode_the_move_is_made_and_its_event_holds_the_warning() {
     let server = Server::shop("");
     let warning = "Warning (rules): moving to test usually needs a report since the last stage change.";
-    let events = server.events_of(|| assert!(move_to(&server, "test").ends_with(&format!("\n{warning}"))));
+    let events = server.events_of(|| assert!(move_to(&server, "test").lines().nth(1) == Some(warning)));
     assert_eq!(events[0]["payload"]["warnings"], json!([warning]));
 
     move_to(&server, "dev").has("needs an accepted plan");

@@ -10,11 +10,11 @@ const FILES: [&str; 4] =
 const OWN_SETTINGS: &str = r#"{
     // Mine
     "permissions": {
-        "allow": ["Bash(ls *)"]
+        "allow": ["Bash(ls *)", "mcp__relaybay__*"]
     },
     "hooks": {
         "Stop": [
-            { "hooks": [{ "type": "command", "command": "notify-send 'relaybay hook'" }] }
+            { "hooks": [{ "type": "command", "command": "relaybay hook && notify-send done" }] }
         ],
         "PreCompact": []
     },
@@ -76,7 +76,7 @@ fn run_twice_over_the_users_own_settings_and_then_removed_they_are_as_before() {
         let sandbox = with_clients("2.1.358");
         let own = [
             OWN_SETTINGS,
-            "{\n  \"big\": 12345678901234567890123,\n  \"mcpServers\": {\n    \"x\": {}\n  }\n}",
+            "{\n  \"big\": 12345678901234567890123,\n  \"cut\": \"\\ud83d\",\n  \"mcpServers\": {\n    \"x\": {}\n  }\n}",
             "{}",
             OWN_CONFIG,
         ];
@@ -187,4 +187,7 @@ fn doctor_names_each_fault_with_its_remedy_until_all_is_well() {
 
     server.sandbox.write(FILES[3], server.sandbox.read(FILES[3]).replace("--home", "--elsewhere"));
     assert_eq!(faults(&server.sandbox).1, ["codex registration"]);
+
+    server.sandbox.write(FILES[0], r#"{"disableAllHooks": true}"#);
+    server.sandbox.run(&["doctor"]).stdout.has("turns every hook off");
 }

@@ -209,3 +209,20 @@ fn a_burst_of_hooks_beside_task_writes_meets_no_lock() {
     });
     assert_eq!(server.get("/projects")[0]["tasks"]["plan"], 181);
 }
+
+#[test]
+fn a_subagent_ends_only_a_wait_of_its_own() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1");
+    let subagent = |event| agent.hook(event, json!({ "tool_name": "Read", "agent_id": "a1" }));
+    agent.prompt();
+    agent.hook("PermissionRequest", json!({ "tool_name": "Bash" }));
+    subagent("PreToolUse");
+    assert_eq!(agent.state(), "waiting: asks to use Bash");
+
+    agent.stop(false);
+    subagent("PermissionRequest");
+    assert_eq!(agent.session()["status"], "waiting");
+    subagent("PostToolUse");
+    assert_eq!(agent.session()["status"], "idle");
+}

@@ -109,3 +109,43 @@ fn a_failure_to_wake_codex_is_shown_and_no_wake_is_heeded() {
         assert_eq!(agent.session()["queueable"], false);
     }
 }
+
+#[test]
+fn a_session_that_sits_at_its_first_prompt_or_has_just_compacted_is_woken() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1");
+    let hook = server.sandbox.feed(&["hook", "--wait"], &[], &agent.payload("SessionStart", json!({})));
+    agent.start();
+    server.api("POST", "/sessions/1/comments", json!({ "body": "Your first job" }));
+    Ran::from(hook).stderr.has("Your first job");
+
+    agent.call("comment_ack", json!({ "comment_id": 1 }));
+    agent.stop(false);
+    let hook = listen(&server);
+    agent.start_by("compact");
+    server.api("POST", "/sessions/1/comments", json!({ "body": "Your second" }));
+    Ran::from(hook).stderr.has("Your second");
+}
+
+#[test]
+fn a_run_of_acceptances_wakes_it_once() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1").on_the_task();
+    agent.call("review_steps_set", json!({ "task": TASK, "steps": steps(&["A", "B", "C"])["steps"] }));
+    agent.stop(false);
+    let hook = listen(&server);
+    (1..=3).for_each(|step| _ = server.decide(step, "accept", None));
+    assert_eq!(Ran::from(hook).stderr.matches("' accepted").count(), 3);
+}
+
+#[test]
+fn a_run_that_the_owner_breaks_off_wakes_it_after_a_pause() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1").on_the_task();
+    server.on_task("review_steps_set", steps(&["A", "B"]));
+    agent.stop(false);
+    server.decide(1, "accept", None);
+    server.sandbox.sql("UPDATE comment SET quiet_until = strftime('%FT%R:%fZ', 'now', '+0.3 seconds')");
+    let hook = server.sandbox.feed(&["hook", "--wait"], &[], &agent.payload("Stop", json!({})));
+    Ran::from(hook).stderr.has("continue with step 2");
+}

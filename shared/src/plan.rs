@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Mark, Markdown, SessionId, Timestamp, keywords::keywords};
+use crate::{Actor, Mark, Markdown, Timestamp, keywords::keywords};
 
 keywords! {
     #[derive(Default)]
@@ -53,8 +53,6 @@ pub struct Plan {
     pub accepted: Option<Mark>,
     /// The owner has asked for changes to this revision.
     pub changes_asked: bool,
-    /// The sessions that wrote it, none of which may accept it.
-    pub authors: Vec<SessionId>,
 }
 
 impl Plan {
@@ -110,7 +108,7 @@ pub struct PlanVersion {
     pub at: Timestamp,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct PlanView {
     #[serde(flatten)]

@@ -170,7 +170,7 @@ pub fn delivery_outlook(session: Option<&Session>) -> String {
         }
         (Some(Status::Working), _) => "is working, and gets comments with its next tool call or prompt",
         (Some(Status::Waiting), _) => {
-            "is waiting in its terminal, and gets comments once you answer it there"
+            "is waiting in its terminal, and gets comments with its next tool call or prompt"
         }
         (Some(Status::Idle), Some(error)) => {
             return format!("{} is idle and could not be woken: {error}", session.name);
@@ -199,7 +199,9 @@ pub struct Integration {
     /// Its settings hold relaybay's MCP server.
     pub mcp: bool,
     pub wakes: bool,
-    /// Why its settings cannot be read.
+    /// The server on another machine that it is set up for.
+    pub url: Option<String>,
+    /// What is wrong with its settings.
     pub error: Option<String>,
     pub last_hook: Option<Timestamp>,
 }

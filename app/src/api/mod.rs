@@ -5,6 +5,9 @@ pub mod stream;
 use gloo_net::http::{Method, RequestBuilder, Response};
 use serde::{Serialize, de::DeserializeOwned};
 use shared::{Problem, ProblemKind};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
 
 use crate::state::access;
 
@@ -35,6 +38,16 @@ pub async fn delete<T: DeserializeOwned>(path: &str) -> Result<T> {
     parse(&exchange(Method::DELETE, path, None).await?)
 }
 
+pub async fn upload<T: DeserializeOwned>(path: &str, file: &Blob) -> Result<T> {
+    let response = dispatch(request(Method::POST, path), Some(file.into())).await?;
+    parse(&response.text().await.map_err(|_| unreachable())?)
+}
+
+pub async fn download(path: &str) -> Option<Blob> {
+    let response = web_sys::Response::from(dispatch(request(Method::GET, path), None).await.ok()?);
+    JsFuture::from(response.blob().ok()?).await.ok().map(Into::into)
+}
+
 /// `text` as one segment of a path, or one value of a query.
 pub fn encode(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
@@ -46,7 +59,8 @@ async fn send<T: DeserializeOwned>(method: Method, path: &str, body: &impl Seria
 
 // Not generic, so that the wasm holds it once.
 async fn exchange(method: Method, path: &str, json: Option<String>) -> Result<String> {
-    let response = dispatch(request(method, path), json).await?;
+    let request = request(method, path).header("content-type", "application/json");
+    let response = dispatch(request, json.map(Into::into)).await?;
     response.text().await.map_err(|_| unreachable())
 }
 
@@ -54,13 +68,13 @@ fn request(method: Method, path: &str) -> RequestBuilder {
     RequestBuilder::new(&format!("/api/v1{path}")).method(method)
 }
 
-async fn dispatch(mut request: RequestBuilder, json: Option<String>) -> Result<Response> {
+async fn dispatch(mut request: RequestBuilder, body: Option<JsValue>) -> Result<Response> {
     let token = access::token();
     if let Some(token) = &token {
         request = request.header("authorization", &format!("Bearer {token}"));
     }
-    let request = match json {
-        Some(json) => request.header("content-type", "application/json").body(json),
+    let request = match body {
+        Some(body) => request.body(body),
         None => request.build(),
     };
     let response = request.map_err(|_| unreachable())?.send().await.map_err(|_| unreachable())?;

@@ -1,14 +1,16 @@
 //! A task's card on the board.
 
 use leptos::prelude::*;
-use shared::{Card, Stage, excerpt};
+use shared::{Card, PlanSummary, Reason, SessionId, Stage, excerpt, now_doing};
 
 use super::{
+    plan,
     session::status::status_line,
     tag::{Tone, tag},
     time::ago,
     words,
 };
+use crate::state::sessions::Sessions;
 
 /// A card shows the start of a note; the panel has all of it.
 const NOTE: usize = 120;
@@ -22,7 +24,7 @@ pub fn TaskCard(card: ArcRwSignal<Card>, selected: Signal<bool>) -> impl IntoVie
     view! {
         <article
             class="card"
-            class:needs-owner=move || card.read().needs_owner
+            class:needs-owner=move || [Reason::Plan, Reason::Review, Reason::Waiting].iter().any(|it| card.read().has(*it))
             class:selected=selected
             data-task=key.clone()
             draggable="true"
@@ -41,16 +43,19 @@ fn details(card: &Card) -> impl IntoView + use<> {
     let next_step = note(&card.next_step).filter(|_| open).map(|step| {
         view! { <p class:stale=stale>"Next: " {step} " " {stale.then(|| tag(Tone::Plain, "stale"))}</p> }
     });
-    let waiting = note(&card.waiting_on).filter(|_| open && !card.needs_owner);
-    let has_tags =
-        card.needs_owner || card.not_logged || card.tracker_ref.is_some() || card.unread_replies > 0;
+    let waiting = note(&card.waiting_on).filter(|_| open && !card.needs_owner && !card.attention.answered);
+    let marks = marks(card);
+    let now = card.plan.as_ref().filter(|plan| plan.accepted && open).and_then(|plan| note(&plan.current));
 
     view! {
         {card.size.map(|size| view! { <span class="size">{tag(Tone::Plain, size.as_str())}</span> })}
+        {card.plan.as_ref().filter(|_| open).map(plan::bar)}
+        {now.map(|step| view! { <p>"Now: " {step}</p> })}
+        {card.session.as_ref().filter(|_| card.stage == Stage::Dev).map(|session| doing(session.id))}
         {note(&card.stage_note).map(|note| view! { <p class="stage-note">{note}</p> })}
         {next_step}
         {waiting.map(|who| view! { <p>"Waiting on " {who}</p> })}
-        {has_tags.then(|| view! { <div class="tags">{marks(card)}</div> })}
+        {(!marks.is_empty()).then(|| view! { <div class="tags">{marks}</div> })}
         {card.session.clone().filter(|_| open).map(|session| view! {
             <div class="session">
                 {status_line(session.id, session.name)}
@@ -63,8 +68,27 @@ fn details(card: &Card) -> impl IntoView + use<> {
     }
 }
 
-/// What stands out about a task: that it waits for the owner, replies, its issue, and a missing work log.
-pub fn marks(card: &Card) -> impl IntoView + use<> {
+/// The item in progress on the agent's own todo list.
+fn doing(session: SessionId) -> impl IntoView {
+    let session = expect_context::<Sessions>().get(session);
+    let item = Memo::new(move |_| {
+        now_doing(&session.read().as_ref().filter(|it| it.is_live())?.todo).map(str::to_owned)
+    });
+    move || item.get().map(|item| view! { <p>"Now doing: " {item}</p> })
+}
+
+pub fn review_tag(card: &Card) -> Option<impl IntoView + use<>> {
+    let review = card.review.filter(|_| card.stage != Stage::Done)?;
+    let progress = format!("Review {}", review.progress());
+    Some(match review.rejected {
+        0 if review.is_passed() => tag(Tone::Ok, progress),
+        0 => tag(if card.has(Reason::Review) { Tone::Wait } else { Tone::Plain }, progress),
+        rejected => tag(Tone::Bad, format!("Review: {rejected} rejected")),
+    })
+}
+
+/// What stands out about a task, as tags.
+pub fn marks(card: &Card) -> Vec<AnyView> {
     let issue = card.issue().map(|issue| {
         let badge = tag(Tone::Plain, if card.tracker_logged { format!("{issue} ✓") } else { issue });
         match card.tracker_url.clone() {
@@ -74,10 +98,17 @@ pub fn marks(card: &Card) -> impl IntoView + use<> {
             None => badge.into_any(),
         }
     });
-    (
-        card.needs_owner.then(|| tag(Tone::Wait, "Waiting on you")),
-        words::replies(card.unread_replies).map(|replies| tag(Tone::New, replies)),
+    let deviations = card.plan.as_ref().map(PlanSummary::deviations).filter(|count| *count > 0);
+    let asks_more_plainly = card.has(Reason::Plan) || card.has(Reason::Review);
+    let wait = |text: String| tag(Tone::Wait, text).into_any();
+    let marks = [
+        card.has(Reason::Plan).then(|| wait("Accept the plan".into())),
+        review_tag(card).map(IntoAny::into_any),
+        (card.needs_owner && !asks_more_plainly).then(|| wait("Waiting on you".into())),
+        words::replies(card.unread_replies).map(|replies| tag(Tone::New, replies).into_any()),
         issue,
-        card.not_logged.then(|| tag(Tone::Wait, "not logged")),
-    )
+        deviations.map(|count| wait(words::count(count, "deviation", "deviations"))),
+        card.not_logged.then(|| wait("not logged".into())),
+    ];
+    marks.into_iter().flatten().collect()
 }

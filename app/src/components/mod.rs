@@ -1,5 +1,6 @@
 //! The pieces that pages are made of. Each has its sheet in `style/`.
 
+pub mod ask;
 pub mod button;
 pub mod card;
 pub mod column;
@@ -9,14 +10,17 @@ pub mod dialog;
 pub mod editable;
 pub mod feed;
 pub mod form;
+pub mod inbox;
 pub mod keys;
 pub mod loaded;
 pub mod new_task;
 pub mod older;
 pub mod page;
 pub mod panel;
+pub mod plan;
 pub mod project_form;
 pub mod prose;
+pub mod review;
 pub mod session;
 pub mod sidebar;
 pub mod tag;

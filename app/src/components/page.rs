@@ -3,13 +3,19 @@
 use leptos::prelude::*;
 use leptos_router::{NavigateOptions, components::Redirect};
 
-/// Also names the browser's tab.
+use crate::state::inbox::Inbox;
+
+/// Also names the browser's tab, with the Inbox's count.
 #[component]
 pub fn Header(
     #[prop(into)] title: Signal<String>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
-    Effect::new(move || document().set_title(&format!("{} · relaybay", title.read())));
+    let inbox = expect_context::<Inbox>();
+    Effect::new(move || {
+        let count = Some(inbox.count()).filter(|count| *count > 0).map(|count| format!("({count}) "));
+        document().set_title(&format!("{}{} · relaybay", count.unwrap_or_default(), title.read()));
+    });
     view! {
         <header class="page-header">
             <h1>{title}</h1>

@@ -4,8 +4,9 @@ use leptos::prelude::*;
 use leptos_router::components::A;
 use shared::Session;
 
-use super::tag::{Tone, dot};
+use super::tag::{Tone, dot, tag};
 use crate::state::{
+    inbox::Inbox,
     live::{Connection, Live},
     projects::Projects,
     sessions::Sessions,
@@ -14,12 +15,17 @@ use crate::state::{
 #[component]
 pub fn Sidebar() -> impl IntoView {
     let projects = expect_context::<Projects>();
+    let inbox = expect_context::<Inbox>();
+    let needs_owner = move || {
+        Some(inbox.count()).filter(|count| *count > 0).map(|count| tag(Tone::Wait, count.to_string()))
+    };
     let sessions = expect_context::<Sessions>();
     let live_agents = move || Some(sessions.ids(Session::is_live).len()).filter(|count| *count > 0);
 
     view! {
         <nav class="sidebar" aria-label="Main">
             <a class="brand" href="/">"relaybay"</a>
+            <A href="/inbox">"Inbox" {needs_owner}</A>
             <A href="/agents">"Agents" <span class="dim">{live_agents}</span></A>
             <A href="/activity">"Activity"</A>
             <A href="/projects" attr:class="heading">"Projects"</A>

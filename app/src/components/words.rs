@@ -28,6 +28,11 @@ pub fn count(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// Such as `1. Table · 2. Page`.
+pub fn numbered(titles: &[String]) -> String {
+    (1..).zip(titles).map(|(number, title)| format!("{number}. {title}")).collect::<Vec<_>>().join(" · ")
+}
+
 pub fn replies(unread: i64) -> Option<String> {
     (unread > 0).then(|| count(unread as usize, "reply", "replies"))
 }

@@ -14,10 +14,9 @@ use crate::{
         loaded::Loaded,
         new_task::NewTask,
         page::{Empty, Header},
-        panel::{CloseButton, Panel},
         project_form::EditProject,
         session::strip::AgentStrip,
-        task::TaskView,
+        task::task_panel,
     },
     state::{board::Cards, projects::Projects},
 };
@@ -66,20 +65,8 @@ fn ProjectBoard(slug: Slug) -> impl IntoView {
                 </Empty>
             </Show>
         </Loaded>
-        {move || open_task.get().map(|key| panel(&slug.read_value(), key))}
+        {move || open_task.get().map(|key| task_panel(format!("/p/{}", slug.read_value()), format!("[data-task='{key}'] .title"), key))}
         <Dialog open=creating title="New task"><NewTask project=slug.get_value() cards open=creating /></Dialog>
         <Dialog open=editing title="Edit project"><EditProject slug=slug.get_value() open=editing /></Dialog>
-    }
-}
-
-fn panel(project: &Slug, key: String) -> impl IntoView + use<> {
-    let (list, page) = (format!("/p/{project}"), format!("/t/{key}"));
-    view! {
-        <Panel label="Task" list opener=format!("[data-task='{key}'] .title")>
-            <TaskView key>
-                <a class="btn" href=page>"Full page"</a>
-                <CloseButton />
-            </TaskView>
-        </Panel>
     }
 }

@@ -14,13 +14,12 @@ use crate::{
     state::projects::Projects,
 };
 
-/// `/` leads to the first project's board, if there is one.
+/// `/` leads to the Inbox, once there is a project.
 #[component]
 pub fn Landing() -> impl IntoView {
     let projects = expect_context::<Projects>();
-    let first = move || {
-        projects.all.read_untracked().first().map_or("/projects".into(), |it| format!("/p/{}", it.slug))
-    };
+    let first =
+        move || if projects.all.read_untracked().is_empty() { "/projects" } else { "/inbox" }.to_owned();
     view! { <Loaded remote=projects.remote>{redirect(first())}</Loaded> }
 }
 

@@ -1,6 +1,6 @@
 //! Settings: how the clients are connected, and this browser's own choices.
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 use leptos_router::components::{A, Outlet};
 use shared::{Change, Client, Integration, Link};
 
@@ -15,7 +15,7 @@ use crate::{
         tag::{Tone, tag},
         time::ago,
     },
-    state::{access, live::Live, remote::Remote, theme::Theme},
+    state::{access, live::Live, notices, remote::Remote, theme::Theme},
 };
 
 #[component]
@@ -91,11 +91,29 @@ fn client(it: Integration) -> impl IntoView {
 
 #[component]
 pub fn ThisBrowser() -> impl IntoView {
+    let (notifies, refusal) = (RwSignal::new(notices::are_on()), RwSignal::new(None));
+    let turn = move |event| {
+        let wanted = event_target_checked(&event);
+        spawn_local(async move {
+            let on = notices::turn(wanted).await;
+            notifies.try_set(on);
+            refusal.try_set(
+                (wanted && !on)
+                    .then(|| "The browser blocks notifications. Allow them for this site.".to_owned()),
+            );
+        });
+    };
     let Theme(theme) = expect_context();
     let themes = Theme::CHOICES.map(|(value, label)| (value.to_owned(), label.to_owned())).to_vec();
     view! {
         <h2 class="group">"Theme"</h2>
         <Select label="Theme" choices=themes value=theme on_pick=move |choice| theme.set(choice) />
+        <h2 class="group">"Notifications"</h2>
+        <label class="row">
+            <input type="checkbox" prop:checked=move || notifies.get() on:change=turn />
+            "Tell me of what enters the Inbox while the board is hidden"
+        </label>
+        <Failure message=refusal />
         <h2 class="group">"Sign-in"</h2>
         <Button on:click=|_| access::sign_out()>"Sign out"</Button>
         <p class="dim"><code>"relaybay token --owner --rotate"</code> " signs out every browser."</p>

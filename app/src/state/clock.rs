@@ -15,6 +15,11 @@ impl Clock {
         Self(tick)
     }
 
+    pub fn now(self) -> Timestamp {
+        self.0.track();
+        Timestamp(Date::new_0().to_iso_string().into())
+    }
+
     pub fn seconds_since(self, at: &Timestamp) -> u64 {
         self.0.track();
         ((Date::now() - Date::parse(&at.0)) / 1000.0) as u64

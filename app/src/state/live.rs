@@ -32,6 +32,8 @@ pub struct Live {
     /// Goes up whenever events may have been missed, which the first connection counts as.
     /// Whatever is loaded after that stays current through updates alone.
     pub epoch: RwSignal<u32>,
+    /// This tab holds the stream, as far as it has heard.
+    pub leads: StoredValue<bool>,
     cursor: StoredValue<Option<EventId>>,
     listeners: StoredValue<BTreeMap<u64, Listener>, LocalStorage>,
 }
@@ -41,11 +43,13 @@ impl Live {
         let live = Self {
             connection: RwSignal::new(Connection::Connecting),
             epoch: RwSignal::new(0),
+            leads: StoredValue::new(false),
             cursor: StoredValue::new(None),
             listeners: StoredValue::new_local(BTreeMap::new()),
         };
         let relay = BroadcastChannel::new("relaybay.events").expect("the browser has BroadcastChannel");
         let relayed = EventListener::new(&relay, "message", move |event| {
+            live.leads.set_value(false);
             live.receive(&event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default());
         });
         let (turns, running) =
@@ -76,6 +80,7 @@ impl Live {
     async fn lead(self, relay: BroadcastChannel) {
         let share = |json: &str| {
             _ = relay.post_message(&json.into());
+            self.leads.set_value(true);
             self.receive(json);
         };
         let mut failures = 0;

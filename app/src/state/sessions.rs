@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use leptos::prelude::*;
-use shared::{Card, Change, LiveEvent, Presence, Session, SessionId, Stage, StreamMessage, TaskRef};
+use shared::{Card, Change, LiveEvent, Presence, Session, SessionId, Stage, Status, StreamMessage, TaskRef};
 
 use super::{live::Live, remote::Remote};
 
@@ -48,7 +48,7 @@ impl Sessions {
     /// keep their order, so that the list does not jump with every turn.
     pub fn ids(self, filter: impl Fn(&Session) -> bool) -> Vec<SessionId> {
         self.table.changed.track();
-        let place = |it: &Session| (it.status != Some(shared::Status::Waiting), !it.is_live(), it.id);
+        let place = |it: &Session| (it.status != Some(Status::Waiting), !it.is_live(), it.id);
         let slots = self.table.slots.read_value();
         let mut places: Vec<_> = slots
             .values()
@@ -56,6 +56,12 @@ impl Sessions {
             .collect();
         places.sort_unstable();
         places.into_iter().map(|(.., id)| id).collect()
+    }
+
+    /// Follows changes of status, but not of activity.
+    pub fn status(self, id: SessionId) -> Option<Status> {
+        self.table.changed.track();
+        self.table.slot(id).read_untracked().as_ref()?.status
     }
 
     pub fn put(self, session: Session) {

@@ -1,6 +1,7 @@
 //! The task that is open, and editing it.
 
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 use shared::{
     Card, Change, Field, FieldKind, LiveEvent, ProblemKind, Role, Size, Stage, Task, TaskFields, TaskText,
     Written,
@@ -43,6 +44,21 @@ impl OpenTask {
         part: impl Fn(&Task) -> T + Send + Sync + 'static,
     ) -> Memo<T> {
         Memo::new(move |_| part(self.task.read().as_ref().expect("the task has loaded")))
+    }
+
+    /// Loads something that belongs to the task, and again whenever the task changes.
+    pub fn load_part<T>(self, rest: &str) -> (Memo<T>, Remote)
+    where
+        T: Clone + Default + PartialEq + DeserializeOwned + Send + Sync + 'static,
+    {
+        let (part, id) = (RwSignal::new(T::default()), self.select(|task| task.card.id).get_untracked());
+        let remote = Remote::new(self.path(rest), move |loaded| part.set(loaded), |_| {});
+        expect_context::<Live>().on_update(move |update| {
+            if update.card.as_ref().is_some_and(|card| card.id == id) {
+                remote.reload();
+            }
+        });
+        (Memo::new(move |_| part.get()), remote)
     }
 
     /// The API path of something that belongs to the task.

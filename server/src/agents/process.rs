@@ -28,6 +28,10 @@ impl Process {
         Some((Self { pid, started }, name))
     }
 
+    pub fn parent() -> Option<(Self, String)> {
+        Self::find(rustix::process::getppid()?.as_raw_pid())
+    }
+
     pub fn is_running(&self) -> bool {
         Self::find(self.pid).is_some_and(|(found, _)| found == *self)
     }

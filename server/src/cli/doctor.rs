@@ -66,7 +66,8 @@ pub fn run(home: &Home, args: &Args) -> Result<ExitCode> {
     );
     let settings = Settings::load(&home.config()).map(|_| "valid".into());
     report.check("settings", settings, Status::Fail, "Correct or remove that setting.");
-    let heard = check_server(&mut report, home)?;
+    let is_remote = Client::ALL.iter().any(|client| setup::inspect(*client).url.is_some());
+    let heard = if is_remote { None } else { check_server(&mut report, home)? };
     for &client in Client::ALL {
         check_client(&mut report, home, client, heard.as_deref());
     }
@@ -122,6 +123,20 @@ fn check_client(report: &mut Report, home: &Home, client: Client, heard: Option<
     let name = format!("{client} registration");
     if !installed.found {
         return report.check(&name, Ok("the client is not installed".into()), Status::Pass, "");
+    }
+    if let Some(error) = installed.error {
+        return report.check(&name, Err(anyhow!(error)), Status::Fail, "Correct that file.");
+    }
+    if let Some(url) = installed.url {
+        let answers = Endpoint::new(url.clone(), "")
+            .call::<Value>("GET", "/healthz")
+            .map(|_| format!("set up for {url}"));
+        return report.check(
+            &name,
+            answers,
+            Status::Fail,
+            "Check the tunnel or proxy, and that the server runs there.",
+        );
     }
     let registered = installed.hooks && installed.mcp;
     let current = || {

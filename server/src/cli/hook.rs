@@ -86,7 +86,9 @@ fn wait(home: &Home, args: &Args, event: &[u8]) -> Result<ExitCode> {
     }
     let client = terminal.process.as_deref().and_then(Process::parse);
     let (http, deadline) = (client::agent(Some(LONGEST_WAIT)), Instant::now() + LONGEST_WAIT);
-    args.remote.endpoint(home, None)?.call::<Value>("GET", "/healthz")?;
+    // At a session's start, the other hook may still be starting the server.
+    let starts = serde_json::from_slice::<Head>(event)?.hook_event_name == "SessionStart";
+    args.remote.endpoint(home, starts.then_some(START_PATIENCE))?.call::<Value>("GET", "/healthz")?;
 
     while Instant::now() < deadline
         && client.as_ref().is_none_or(Process::is_running)
@@ -136,9 +138,8 @@ fn terminal(args: &Args, event: &str) -> Terminal {
         // Codex may have inherited Claude's variables, and its daemon has the pane of whichever
         // terminal started it. If its process goes, though, so do its sessions.
         Client::Codex => {
-            let parent = rustix::process::getppid().and_then(|pid| Process::find(pid.as_raw_pid()));
             terminal.process =
-                parent.filter(|(_, name)| name == "codex").map(|(process, _)| process.to_string());
+                Process::parent().filter(|(_, name)| name == "codex").map(|(process, _)| process.to_string());
         }
     }
     terminal

@@ -8,7 +8,6 @@ use crate::{
     agents::setup::{self, Edit, Registration},
     client::Remote,
     home::Home,
-    mcp,
 };
 
 #[derive(clap::Args)]
@@ -108,10 +107,5 @@ pub fn registration(home: &Home, remote: &Remote, wake: bool) -> Result<Registra
     if let Some(file) = &remote.token_file {
         flags.extend(["--token-file".into(), text(file)?]);
     }
-    Ok(Registration {
-        binary: text(&std::env::current_exe()?)?,
-        flags,
-        wake,
-        approved_tools: mcp::closed_world_tools(),
-    })
+    Ok(Registration { binary: text(&std::env::current_exe()?)?, flags, wake })
 }

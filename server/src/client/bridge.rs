@@ -15,7 +15,11 @@ use serde_json::{Value, json};
 use shared::excerpt;
 
 use super::Remote;
-use crate::{home::Home, mcp::CWD_HEADER};
+use crate::{
+    agents::process::Process,
+    home::Home,
+    mcp::{CWD_HEADER, PROCESS_HEADER},
+};
 
 /// How long a call waits for a server that is starting or restarting.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -45,6 +49,7 @@ pub struct Bridge {
     remote: Remote,
     http: ureq::Agent,
     cwd: String,
+    client: Option<String>,
     /// What `initialize` agreed on.
     protocol: Mutex<Option<String>>,
     /// Threads that are waiting for a line.
@@ -60,6 +65,7 @@ impl Bridge {
             remote,
             http: super::agent(None),
             cwd,
+            client: Process::parent().map(|(process, _)| process.to_string()),
             protocol: Mutex::default(),
             idle: AtomicUsize::new(1),
         }
@@ -149,6 +155,7 @@ impl Bridge {
             ("mcp-method", Some(&envelope.method)),
             ("mcp-name", params.and_then(|params| params.name.as_str().or(params.uri.as_str()))),
             (CWD_HEADER, Some(self.cwd.as_str()).filter(|_| self.remote.url.is_none())),
+            (PROCESS_HEADER, self.client.as_deref()),
         ];
         loop {
             let mut request = self.remote.endpoint(&self.home, Some(patience))?.post(&self.http, "/mcp");

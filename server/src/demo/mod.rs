@@ -2,13 +2,19 @@
 
 use anyhow::Result;
 use serde::Deserialize;
-use shared::{Client, NewComment, NewDecision, NewProject, NewReport, Role, TaskFields};
+use shared::{
+    Client, NewComment, NewDecision, NewProject, NewReport, NewStep, PlanDecision, Role, StepDecision,
+    StepStatus, TaskFields, Verdict,
+};
 
 use crate::{
     domain::{
         App, Caller,
+        attachments::{self, NewAttachment, Source},
         comments::{self, Thread},
-        decisions, projects, reports,
+        decisions,
+        plans::{self, Progress},
+        projects, reports, review,
         sessions::{self, Identity, Moment, Observation, Terminal},
         tasks,
     },
@@ -50,6 +56,22 @@ enum Step {
     /// The owner writes, and the agent's next hook takes it.
     Comment(String),
     Reply(String),
+    Plan(Vec<NewStep>),
+    AcceptPlan {},
+    /// The step's number, and its conformance if it is done.
+    PlanStep {
+        step: u32,
+        done: Option<String>,
+    },
+    Review(Vec<NewStep>),
+    Screenshot {
+        step: u32,
+        caption: String,
+    },
+    Decide {
+        step: u32,
+        rejected: Option<String>,
+    },
     Uses(String),
     Waits(String),
     Stops {},
@@ -76,7 +98,7 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
         let terminal =
             Terminal { remote: true, unattended: true, tmux_pane: task.pane.clone(), ..Terminal::default() };
         let cwd = project.repo_path.clone();
-        sessions::observe(app, Observation { client, hook_id, cwd, subagent: false, moment, terminal }).await
+        sessions::observe(app, Observation { client, hook_id, cwd, subagent: None, moment, terminal }).await
     };
     hook(Moment::Start { source: "startup".into() }).await?;
 
@@ -84,7 +106,7 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
     let caller = Caller { role, identity: Identity::new(task.session, task.session_title, hook_id.clone())? };
     let key = tasks::create(app, caller.clone(), slug(), task.new).await?.value.key;
     for step in task.then {
-        let (caller, key) = (caller.clone(), key.to_string());
+        let (caller, owner, key) = (caller.clone(), Caller::from(Role::Owner), key.to_string());
         match step {
             Step::Update(fields) => _ = tasks::update(app, caller, key, *fields, None).await?,
             Step::Report(report) => _ = reports::add(app, caller, key, report).await?,
@@ -92,10 +114,45 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
                 _ = decisions::add(app, caller, slug(), NewDecision { task: Some(key), ..it }).await?
             }
             Step::Comment(body) => {
-                comments::post(app, Role::Owner.into(), Thread::Task(key), NewComment { body }).await?;
+                comments::post(app, owner, Thread::Task(key), NewComment { body }).await?;
                 hook(Moment::Prompt).await?;
             }
             Step::Reply(body) => _ = comments::reply(app, caller, Some(key), &body, None).await?,
+            Step::Plan(steps) => _ = plans::set(app, caller, key, steps, None).await?,
+            Step::AcceptPlan {} => {
+                _ = plans::decide(app, owner, key, PlanDecision { revision: 1, changes: None }).await?
+            }
+            Step::PlanStep { step, done } => {
+                let status = if done.is_some() { StepStatus::Done } else { StepStatus::InProgress };
+                plans::update_step(
+                    app,
+                    caller,
+                    key,
+                    Progress { step, status, outcome: None, link: None, conformance: done },
+                )
+                .await?;
+            }
+            Step::Review(steps) => _ = review::set(app, caller, key, steps).await?,
+            Step::Screenshot { step, caption } => {
+                let source = Source::Bytes(include_bytes!("screenshot.png").into());
+                attachments::attach(
+                    app,
+                    caller,
+                    key,
+                    NewAttachment { source, filename: None, step: Some(step), caption: Some(caption) },
+                )
+                .await?;
+            }
+            Step::Decide { step, rejected } => {
+                let verdict = if rejected.is_some() { Verdict::Reject } else { Verdict::Accept };
+                review::decide(
+                    app,
+                    owner,
+                    key,
+                    vec![StepDecision { step, revision: step.into(), verdict, text: rejected }],
+                )
+                .await?;
+            }
             Step::Uses(name) => _ = hook(Moment::BeforeTool { name, mcp_call: None }).await?,
             Step::Waits(why) => _ = hook(Moment::Waiting { why }).await?,
             Step::Stops {} => _ = hook(Moment::Stop { continued: false }).await?,

@@ -52,10 +52,12 @@ async fn event(
 
 /// The long poll of Claude Code's wake-up hook.
 async fn wait(State(app): State<App>, event: HookEvent) -> Result<Response> {
-    Ok(respond(match comments::wait(&app, event.hook_id()?).await? {
-        Woken::With(letters) => Some(json!({ "wake": wording::mail(&letters) })),
-        Woken::Not => None,
-    }))
+    Ok(respond(
+        match comments::wait(&app, event.hook_id()?, event.hook_event_name == "SessionStart").await? {
+            Woken::With(letters) => Some(json!({ "wake": wording::mail(&letters) })),
+            Woken::Not => None,
+        },
+    ))
 }
 
 fn respond(answer: Option<Value>) -> Response {

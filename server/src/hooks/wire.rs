@@ -90,6 +90,6 @@ impl HookEvent {
             _ => return Ok(None),
         };
         let cwd = self.cwd.filter(|cwd| cwd.starts_with('/') && cwd.len() <= limits::NOTE);
-        Ok(Some(Observation { client, hook_id, cwd, subagent: self.agent_id.is_some(), moment, terminal }))
+        Ok(Some(Observation { client, hook_id, cwd, subagent: self.agent_id, moment, terminal }))
     }
 }

@@ -9,7 +9,7 @@ mod tools;
 
 use std::sync::Arc;
 
-use axum::http::request::Parts;
+use axum::http::{HeaderValue, request::Parts};
 use percent_encoding::percent_decode;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -26,10 +26,17 @@ use rmcp::{
 use shared::{Role, excerpt, limits};
 
 use self::tool::{Call, Toolbox};
-use crate::{VERSION, domain::App, http::MAX_BODY_BYTES};
+use crate::{
+    VERSION,
+    domain::{App, sessions},
+    http::MAX_BODY_BYTES,
+};
 
 /// Holds the stdio bridge's folder, percent-encoded.
 pub const CWD_HEADER: &str = "relaybay-cwd";
+
+/// Holds the process that started the bridge.
+pub const PROCESS_HEADER: &str = "relaybay-process";
 
 /// The tools that touch nothing but the board, and so need no approval.
 pub fn closed_world_tools() -> Vec<String> {
@@ -65,11 +72,18 @@ type Context = RequestContext<RoleServer>;
 type Paging = Option<PaginatedRequestParams>;
 
 impl Handler {
-    fn call_of(&self, context: &Context) -> Option<Call> {
+    async fn call_of(&self, context: &Context) -> Option<Call> {
         let request = context.extensions.get::<Parts>()?;
         let meta = |key| context.meta.get(key)?.as_str().filter(|id| (1..=limits::TITLE).contains(&id.len()));
         // Claude Code names the tool call, which its PreToolUse hook has announced. Codex names the session.
-        let announced = meta("claudecode/toolUseId").and_then(|call| self.app.presence.caller_of(call));
+        let tool_use = meta("claudecode/toolUseId");
+        let mut announced = tool_use.and_then(|call| self.app.presence.caller_of(call));
+        // That hook is lost if the server was down, but the bridge knows whose child it is.
+        if let (Some(_), None, Some(Ok(process))) =
+            (tool_use, &announced, request.headers.get(PROCESS_HEADER).map(HeaderValue::to_str))
+        {
+            announced = sessions::hook_id_in(&self.app, process).await.ok().flatten();
+        }
         let cwd = request
             .headers
             .get(CWD_HEADER)
@@ -99,6 +113,7 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let call = self
             .call_of(&context)
+            .await
             .ok_or_else(|| ErrorData::internal_error("the request has no role", None))?;
         let Some(running) = self.tools.call(&request.name, request.arguments.unwrap_or_default(), call)
         else {

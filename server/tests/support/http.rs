@@ -127,6 +127,25 @@ impl Server {
             .unwrap()
     }
 
+    /// The owner's decision on a step of `acme-shop-1` as it is now.
+    pub fn decide(&self, step: usize, verdict: &str, text: Option<&str>) -> Reply {
+        let revision = &self.get("/tasks/1/review")["steps"][step - 1]["revision"];
+        self.api(
+            "POST",
+            "/tasks/1/review/decisions",
+            json!([{ "step": step, "revision": revision, "verdict": verdict, "text": text }]),
+        )
+    }
+
+    /// The same for its plan.
+    pub fn decide_on_plan(&self, changes: Option<&str>) -> Reply {
+        self.api(
+            "POST",
+            "/tasks/1/plan/decision",
+            json!({ "revision": self.get("/tasks/1/plan")["revision"], "changes": changes }),
+        )
+    }
+
     /// The events that `action` logs, oldest first.
     pub fn events_of<T>(&self, action: impl FnOnce() -> T) -> Vec<Value> {
         let before = self.get("/activity?limit=1")["items"][0]["id"].as_i64();

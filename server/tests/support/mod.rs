@@ -20,6 +20,13 @@ pub const TASK: &str = "acme-shop-1";
 pub const DESKTOP: &str = "local_8f14e45f-ceea-467f-a0b6-1f1a2b3c4d5e";
 pub const OTHER_DESKTOP: &str = "local_3f2b8c1e-7a54-4d0b-9c6e-2e51d7a90b14";
 
+pub const PNG: &[u8] = include_bytes!("../../src/demo/screenshot.png");
+
+/// The `steps` argument of a plan or a review.
+pub fn steps(titles: &[&str]) -> Value {
+    json!({ "steps": titles.iter().map(|title| json!({ "title": title })).collect::<Vec<_>>() })
+}
+
 /// Waits for something that another process brings about.
 #[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {

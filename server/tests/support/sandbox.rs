@@ -107,11 +107,21 @@ impl Sandbox {
 
     /// Runs SQL on the database, as the owner's own SQLite client would.
     pub fn sql(&self, sql: &str) {
+        self.sql_and_then(sql, || {});
+    }
+
+    /// Keeps the server from writing while `action` runs.
+    pub fn while_locked(&self, action: impl FnOnce()) {
+        self.sql_and_then("BEGIN IMMEDIATE", action);
+    }
+
+    fn sql_and_then(&self, sql: &str, action: impl FnOnce()) {
         let options =
             SqliteConnectOptions::new().filename(self.path("home/relaybay.db")).create_if_missing(true);
         futures::executor::block_on(async {
             let mut db = options.connect().await.unwrap();
             sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&mut db).await.unwrap();
+            action();
             db.close().await.unwrap();
         });
     }

@@ -5,19 +5,22 @@ mod decisions;
 mod details;
 mod field;
 mod overview;
+mod plan;
 mod reports;
 
 use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_query_map};
 use shared::{Field, LiveEvent};
 
-use self::{decisions::Decisions, details::Details, overview::Overview, reports::Reports};
+use self::{decisions::Decisions, details::Details, overview::Overview, plan::PlanTab, reports::Reports};
 use super::{
     card::marks,
     conversation::Conversation,
     feed::{Feed, Scope},
     form::Select,
     loaded::Loaded,
+    panel::{CloseButton, Panel},
+    review::ReviewTab,
     words,
 };
 use crate::state::{sessions::Sessions, task::OpenTask};
@@ -25,6 +28,8 @@ use crate::state::{sessions::Sessions, task::OpenTask};
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
     Overview,
+    Plan,
+    Review,
     Reports,
     Decisions,
     Details,
@@ -32,13 +37,28 @@ enum Tab {
 }
 
 /// With each tab's name in the URL, and its label.
-const TABS: [(Tab, &str, &str); 5] = [
+const TABS: [(Tab, &str, &str); 7] = [
     (Tab::Overview, "overview", "Overview"),
+    (Tab::Plan, "plan", "Plan"),
+    (Tab::Review, "review", "Review"),
     (Tab::Reports, "reports", "Reports"),
     (Tab::Decisions, "decisions", "Decisions"),
     (Tab::Details, "details", "Details"),
     (Tab::Timeline, "timeline", "Timeline"),
 ];
+
+/// The task in a panel beside the list at `list`, from which the link `opener` opened it.
+pub fn task_panel(list: String, opener: String, key: String) -> impl IntoView {
+    let page = format!("/t/{key}");
+    view! {
+        <Panel label="Task" list opener>
+            <TaskView key>
+                <a class="btn" href=page>"Full page"</a>
+                <CloseButton />
+            </TaskView>
+        </Panel>
+    }
+}
 
 /// The children are further actions for the top row.
 #[component]
@@ -97,6 +117,12 @@ fn Tabs(task: OpenTask) -> impl IntoView {
             format!("{}{}", location.pathname.read(), query.to_query_string())
         };
         let count = task.select(move |task| match tab {
+            Tab::Plan => {
+                task.card.plan.as_ref().map(|plan| format!(" {}", plan.progress())).unwrap_or_default()
+            }
+            Tab::Review => {
+                task.card.review.map(|review| format!(" {}", review.progress())).unwrap_or_default()
+            }
             Tab::Reports => count(&task.reports),
             Tab::Decisions => count(&task.decisions),
             Tab::Overview | Tab::Details | Tab::Timeline => String::new(),
@@ -109,13 +135,15 @@ fn Tabs(task: OpenTask) -> impl IntoView {
         <div class="tab">
             {move || match current.get() {
                 Tab::Overview => view! { <Overview task /> }.into_any(),
+                Tab::Plan => view! { <PlanTab task /> }.into_any(),
+                Tab::Review => view! { <ReviewTab task /> }.into_any(),
                 Tab::Details => view! { <Details task /> }.into_any(),
                 Tab::Reports => view! { <Reports task /> }.into_any(),
                 Tab::Decisions => view! { <Decisions task /> }.into_any(),
                 Tab::Timeline => view! { <Feed scope=Scope::Task(key.get()) /> }.into_any(),
             }}
         </div>
-        <Show when=move || current.get() == Tab::Overview><Thread task /></Show>
+        <Show when=move || matches!(current.get(), Tab::Overview | Tab::Plan | Tab::Review)><Thread task /></Show>
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde_json::{Value, json};
 use shared::Client;
@@ -11,7 +11,7 @@ use super::{
     Edit, Installed, Registration, SERVER, chosen_folder, file, folder, hooks,
     json::{self, Object, within},
 };
-use crate::domain::comments::LONGEST_WAIT;
+use crate::{domain::comments::LONGEST_WAIT, mcp};
 
 const OWN_EVENTS: [&str; 3] = ["PostToolUseFailure", "Notification", "StopFailure"];
 const TIMEOUT_SECONDS: u64 = 5;
@@ -36,9 +36,16 @@ pub fn version_can_wake(printed: &str) -> bool {
 pub fn installed() -> Result<Installed> {
     let read =
         |path: PathBuf| json::parse(&file::read(&path)?).with_context(|| format!("in {}", path.display()));
-    let hooks = hooks::ours(&read(settings_file())?);
+    let settings = read(settings_file())?;
+    ensure!(
+        settings.get("disableAllHooks") != Some(&Value::Bool(true)),
+        "`disableAllHooks` in {} turns every hook off. Remove it",
+        settings_file().display()
+    );
+    let hooks = hooks::ours(&settings);
     Ok(Installed {
         hooks: !hooks.is_empty(),
+        url: hooks::url(&hooks),
         wakes: hooks.iter().flatten().contains(&"--wait".to_owned()),
         mcp: read(servers_file())?.get("mcpServers").is_some_and(|servers| servers[SERVER].is_object()),
     })
@@ -69,24 +76,24 @@ fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {
             LONGEST_WAIT.as_secs() + 600,
         )?;
         wait["asyncRewake"] = true.into();
-        handlers.push(("Stop", wait));
+        // After a start or a /clear, the session sits at its prompt with no Stop behind it.
+        handlers.extend([("Stop", wait.clone()), ("SessionStart", wait)]);
     }
     Ok(handlers)
 }
 
 /// By name, so that a tool which can start a process is never covered.
 fn approve(rules: &mut Vec<Value>, wanted: Option<&Registration>) -> Result<()> {
-    let prefix = format!("mcp__{SERVER}__");
-    let mut missing = wanted
-        .iter()
-        .flat_map(|it| &it.approved_tools)
-        .map(|tool| json!(format!("{prefix}{tool}")))
+    let ours = mcp::closed_world_tools()
+        .into_iter()
+        .map(|tool| json!(format!("mcp__{SERVER}__{tool}")))
         .collect_vec();
-    match wanted {
-        Some(_) => missing.retain(|rule| !rules.contains(rule)),
-        None => rules.retain(|rule| !rule.as_str().is_some_and(|rule| rule.starts_with(&prefix))),
+    if wanted.is_some() {
+        let missing = ours.into_iter().filter(|rule| !rules.contains(rule)).collect_vec();
+        rules.extend(missing);
+    } else {
+        rules.retain(|rule| !ours.contains(rule));
     }
-    rules.extend(missing);
     Ok(())
 }
 

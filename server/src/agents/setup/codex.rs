@@ -25,6 +25,7 @@ pub fn installed() -> Result<Installed> {
     let config = parse(&file::read(&path("config.toml"))?).with_context(place("config.toml"))?;
     Ok(Installed {
         hooks: !hooks.is_empty(),
+        url: hooks::url(&hooks),
         wakes: !hooks.is_empty() && hooks.iter().flatten().all(|word| word != "--no-wake"),
         mcp: config.get(SERVERS).and_then(|servers| servers.get(SERVER)).is_some(),
     })

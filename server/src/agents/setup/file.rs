@@ -67,11 +67,12 @@ impl Edit {
 
     fn write(&self) -> Result<Option<PathBuf>> {
         ensure!(read_exactly(&self.path)? == self.before, "its client changed it just now. Run setup again");
-        if self.is_ours_and_now_empty()? {
-            fs::remove_file(&self.path)?;
-            return Ok(None);
-        }
+        let goes = self.is_ours_and_now_empty()?;
         let backup = self.before.is_some().then(|| self.back_up()).transpose()?;
+        if goes {
+            fs::remove_file(&self.path)?;
+            return Ok(backup);
+        }
 
         // A symlink stays one: what it points to is replaced.
         let target = match self.path.canonicalize() {
@@ -107,7 +108,7 @@ impl Edit {
         Ok(backup.keep()?.1)
     }
 
-    /// Setup backs up every file that it finds, so one with no backup is one that it made.
+    /// Setup backs up every file that it finds, so an empty one with no backup yet held nothing but relaybay.
     fn is_ours_and_now_empty(&self) -> Result<bool> {
         if !matches!(self.after.split_whitespace().join("").as_str(), "" | "{}") || self.path.is_symlink() {
             return Ok(false);

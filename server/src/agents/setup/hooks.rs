@@ -32,10 +32,12 @@ pub fn handler(wanted: &Registration, args: &[&str], timeout_seconds: u64) -> Re
 fn our_words(handler: &Value) -> Option<Vec<String>> {
     let words = shlex::split(handler["command"].as_str()?)?;
     let [program, command, ..] = words.as_slice() else { return None };
+    // A command line that the user has built around it is theirs.
+    let does_more = words.iter().any(|word| word.starts_with(['&', '|', ';', '>']) || word.ends_with(';'));
     let name = Path::new(program).file_name()?;
     let is_relaybay =
         name == "relaybay" || std::env::current_exe().is_ok_and(|this| this.file_name() == Some(name));
-    (is_relaybay && command == "hook").then_some(words)
+    (is_relaybay && command == "hook" && !does_more).then_some(words)
 }
 
 /// The words of each of relaybay's hooks in `settings`.
@@ -43,6 +45,11 @@ pub fn ours(settings: &Object) -> Vec<Vec<String>> {
     let events = settings.get("hooks").and_then(Value::as_object).into_iter().flat_map(Object::values);
     let groups = events.filter_map(Value::as_array).flatten();
     groups.filter_map(|group| group["hooks"].as_array()).flatten().filter_map(our_words).collect()
+}
+
+/// The `--url` in what `ours` returned.
+pub fn url(hooks: &[Vec<String>]) -> Option<String> {
+    hooks.first()?.iter().skip_while(|word| *word != "--url").nth(1).cloned()
 }
 
 /// Leaves exactly the `wanted` handlers of relaybay, each under its event, and everyone else's as

@@ -25,8 +25,16 @@ const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
 
 /// An empty file is an empty object.
 pub fn parse(text: &str) -> Result<Object> {
-    object_of(&tree(text)?)
+    object_of(&tree(&hide_surrogates(text))?)
 }
+
+/// JavaScript writes half an emoji as a lone `\ud83d`, which no Rust string can hold. So while the
+/// text is a tree, each such escape stands behind a noncharacter.
+fn hide_surrogates(text: &str) -> String {
+    text.replace("\\ud", HIDDEN)
+}
+
+const HIDDEN: &str = "\\uFDD0d";
 
 fn tree(text: &str) -> Result<CstRootNode> {
     CstRootNode::parse(text, &JSON_WITH_COMMENTS).context("it is not valid JSON. Correct it, then try again")
@@ -41,7 +49,7 @@ fn object_of(tree: &CstRootNode) -> Result<Object> {
 }
 
 pub fn edit(text: &str, change: impl FnOnce(&mut Object) -> Result<()>) -> Result<String> {
-    let tree = tree(text)?;
+    let tree = tree(&hide_surrogates(text))?;
     let old = object_of(&tree)?;
     let mut new = old.clone();
     change(&mut new)?;
@@ -49,7 +57,7 @@ pub fn edit(text: &str, change: impl FnOnce(&mut Object) -> Result<()>) -> Resul
         return Ok(text.into());
     }
     sync_object(&tree.object_value_or_set(), &old, &new);
-    let edited = tree.to_string();
+    let edited = tree.to_string().replace(HIDDEN, "\\ud");
     ensure!(parse(&edited)? == new, "it has a key twice. Keep one, then try again");
     Ok(edited)
 }

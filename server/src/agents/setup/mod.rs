@@ -24,8 +24,6 @@ pub struct Registration {
     /// Flags for both `mcp` and `hook`. Codex passes on almost no environment.
     pub flags: Vec<String>,
     pub wake: bool,
-    /// The tools that need no approval.
-    pub approved_tools: Vec<String>,
 }
 
 impl Registration {
@@ -40,6 +38,7 @@ struct Installed {
     hooks: bool,
     mcp: bool,
     wakes: bool,
+    url: Option<String>,
 }
 
 /// What must change in the client's files so that they hold `wanted`, or with `None`, nothing of relaybay.
@@ -57,9 +56,9 @@ pub fn inspect(client: Client) -> Integration {
         Client::Codex => codex::installed(),
     };
     let error = installed.as_ref().err().map(|error| format!("{error:#}"));
-    let Installed { hooks, mcp, wakes } = installed.unwrap_or_default();
+    let Installed { hooks, mcp, wakes, url } = installed.unwrap_or_default();
     let found = which::which(program(client)).is_ok() || folder(client).is_dir();
-    Integration { client, found, hooks, mcp, wakes, error, last_hook: None }
+    Integration { client, found, hooks, mcp, wakes, url, error, last_hook: None }
 }
 
 /// Asks the installed client.

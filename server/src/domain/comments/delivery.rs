@@ -57,6 +57,16 @@ pub async fn remind(w: &mut Write<'_>, session: SessionId) -> Result<Vec<Letter>
     hand_over(w, mail, 1).await
 }
 
+/// The letters did not reach their session after all.
+pub async fn take_back(w: &mut Write<'_>, letters: &[Letter]) -> Result<()> {
+    for letter in letters {
+        sqlx::query!("UPDATE comment SET delivered = NULL, delivered_to = NULL WHERE id = ?", letter.id)
+            .execute(&mut w.tx.db)
+            .await?;
+    }
+    Ok(())
+}
+
 pub async fn count_unread(db: &mut SqliteConnection, session: SessionId) -> Result<i64> {
     Ok(sqlx::query_scalar!(r#"SELECT count(*) AS "count!: i64" FROM mail WHERE recipient = ?"#, session)
         .fetch_one(db)

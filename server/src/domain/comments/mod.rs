@@ -14,7 +14,7 @@ pub use self::{
     write::{Read, acknowledge, mark_replies_read, post, reply},
 };
 pub(super) use self::{
-    delivery::{count_unread, deliver, remind},
+    delivery::{count_unread, deliver, remind, take_back},
     read::on_steps,
     wake::wake_codex_sessions,
     write::{Draft, tell},

@@ -1,7 +1,7 @@
 //! Waking an idle session when the owner writes. Claude Code's wake-up hook waits here; Codex is
 //! given a prompt, and its hook for that prompt then carries the comments.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use shared::{Change, Role, SessionId, Status, Timestamp};
 use tokio::sync::broadcast::Receiver;
@@ -18,20 +18,32 @@ use crate::{
 /// Outlasts any working day.
 pub const LONGEST_WAIT: Duration = Duration::from_secs(23 * 60 * 60);
 
+/// How long a session's start may take to be recorded.
+const START_PATIENCE: Duration = Duration::from_secs(5);
+
 pub enum Woken {
     With(Vec<Letter>),
     /// The session went back to work or ended, a newer wait took over, or the time is up.
     Not,
 }
 
-fn can_be_woken(session: &Tracked) -> bool {
-    session.has_mail && session.status == Some(Status::Idle) && !session.is_guessed()
+fn can_be_woken(app: &App, session: &Tracked) -> bool {
+    let sits_at_its_prompt = session.status == Some(Status::Idle) || is_at_first_prompt(app, session);
+    session.has_mail && sits_at_its_prompt && !session.is_guessed()
+}
+
+/// Only a session with a wake-up hook is known to be sitting there: Codex reports its start with its first prompt.
+fn is_at_first_prompt(app: &App, session: &Tracked) -> bool {
+    session
+        .hook_id
+        .as_ref()
+        .is_some_and(|id| app.presence.edit(id, |entry| entry.at_first_prompt && entry.shown.listening))
 }
 
 /// How long until `session` is to be woken; `None` if it is not to be. A run of quiet comments wakes
 /// it once, after the last.
 async fn due_in(app: &App, session: &Tracked) -> Result<Option<Duration>> {
-    if !can_be_woken(session) {
+    if !can_be_woken(app, session) {
         return Ok(None);
     }
     let quiet_until = sqlx::query_scalar!(
@@ -42,22 +54,31 @@ async fn due_in(app: &App, session: &Tracked) -> Result<Option<Duration>> {
     Ok(Some(quiet_until.fetch_one(app.store.pool()).await?.as_ref().map(clock::until).unwrap_or_default()))
 }
 
-/// Waits until the session is idle and has comments. The wait may begin before the Stop event that
-/// makes it idle is recorded, since the client runs both hooks at once.
-pub async fn wait(app: &App, hook_id: &str) -> Result<Woken> {
+/// Waits until the session is idle and has comments. The wait may begin before the Stop or, `at_start`,
+/// the SessionStart that it comes with is recorded, since the client runs both hooks at once.
+pub async fn wait(app: &App, hook_id: &str, at_start: bool) -> Result<Woken> {
     let bus = app.store.subscribe();
     let listening = Listening::start(app, hook_id);
     tokio::select! {
-        woken = listen(app, hook_id, bus) => woken,
+        woken = listen(app, hook_id, bus, at_start) => woken,
         () = listening.replaced.cancelled() => Ok(Woken::Not),
         () = tokio::time::sleep(LONGEST_WAIT) => Ok(Woken::Not),
         () = app.stopping.cancelled() => Err(Error::unavailable("relaybay is stopping. Wait again once it is back.")),
     }
 }
 
-async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>) -> Result<Woken> {
+async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>, at_start: bool) -> Result<Woken> {
+    let (mut has_begun, starts_by) = (!at_start, Instant::now() + START_PATIENCE);
     loop {
         let session = Tracked::by_hook(&mut *app.store.pool().acquire().await?, hook_id).await?;
+        if session.as_ref().is_none_or(|it| !it.has_current(hook_id) || it.has_ended()) && !has_begun {
+            let is_status = |change: &Change| matches!(change, Change::StatusChanged { .. });
+            has_begun = next(&mut bus, starts_by.saturating_duration_since(Instant::now()), is_status)
+                .await
+                .is_none();
+            continue;
+        }
+        has_begun = true;
         let Some(session) = session.filter(|it| it.has_current(hook_id) && !it.has_ended()) else {
             return Ok(Woken::Not);
         };
@@ -69,7 +90,9 @@ async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>) -> Result<W
             }
         }
         let news = next(&mut bus, due, |change| change.sessions().any(|id| id == session.id)).await;
-        if matches!(news, Some(Change::StatusChanged { status: Status::Working, .. })) {
+        if matches!(news, Some(Change::StatusChanged { status: Status::Working, .. }))
+            && !is_at_first_prompt(app, &session)
+        {
             return Ok(Woken::Not);
         }
     }
@@ -96,7 +119,7 @@ async fn hand_over(app: &App, id: SessionId) -> Result<Vec<Letter>> {
     let handed = app.write(Role::Agent.into(), async move |w| {
         let session = Tracked::get(&mut w.tx.db, id).await?;
         w.act_as(session.to_ref(&w.app.settings));
-        if can_be_woken(&session) { deliver(w, id).await } else { Ok(Vec::new()) }
+        if can_be_woken(w.app, &session) { deliver(w, id).await } else { Ok(Vec::new()) }
     });
     Ok(handed.await?.value)
 }

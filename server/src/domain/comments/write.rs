@@ -84,6 +84,14 @@ pub async fn reply(
             tasks::store(w, card).await?;
         }
         let comment = insert(w, &place, Draft { in_reply_to, ..body.into() }).await?;
+        // What is meant for the task's own agent must still reach it after another's remark.
+        let is_bystander = w.linked && place.session.is_some() && place.session != w.actor.session;
+        if is_bystander && in_reply_to.is_none() {
+            return Ok((
+                comment,
+                Read { task: place.key().cloned(), comments: Vec::new(), unseen: Vec::new() },
+            ));
+        }
         Ok((comment, mark_read(w, &place, Role::Owner, in_reply_to).await?))
     })
     .await

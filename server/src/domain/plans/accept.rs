@@ -15,10 +15,16 @@ pub async fn accept(app: &App, caller: Caller, task: String) -> Result<Written<(
         if plan.accepted.is_some() {
             return Ok((card, false));
         }
+        let own_version = sqlx::query!(
+            "SELECT id FROM plan_version WHERE task_id = ? AND session_id = ?",
+            card.id,
+            w.actor.session
+        );
+        let is_author = own_version.fetch_optional(&mut w.tx.db).await?.is_some();
         let objection = match w.actor.session {
             _ if w.actor.role == Role::Owner => None,
             None => Some("relaybay does not know who you are; pass `session`"),
-            Some(id) if plan.authors.contains(&id) => Some("an agent does not accept its own plan"),
+            Some(_) if is_author => Some("an agent does not accept its own plan"),
             Some(id) if card.session.as_ref().is_some_and(|it| it.id == id) => {
                 Some("you are the session that works on the task")
             }

@@ -39,17 +39,20 @@ pub async fn set(
 
         let same_titles = steps.iter().map(|it| &it.title).eq(plan.steps.iter().map(|it| &it.title));
         let withdrawn = plan.accepted.take_if(|_| !same_titles).is_some() && !steps.is_empty();
-        plan.authors =
-            plan.authors.into_iter().chain(w.actor.session).unique().filter(|_| !steps.is_empty()).collect();
         (plan.steps, plan.revision, plan.changes_asked) = (steps, plan.revision + 1, false);
         inbox::raise(w, &mut card, Reason::Plan);
         store(w, &mut card, &plan).await?;
 
         let version =
             PlanVersion { steps: new, reason: reason.clone(), author: w.actor.clone(), at: w.tx.now.clone() };
-        sqlx::query!("INSERT INTO plan_version (task_id, body) VALUES (?, ?)", card.id, Json(version))
-            .execute(&mut w.tx.db)
-            .await?;
+        sqlx::query!(
+            "INSERT INTO plan_version (task_id, session_id, body) VALUES (?, ?, ?)",
+            card.id,
+            w.actor.session,
+            Json(version)
+        )
+        .execute(&mut w.tx.db)
+        .await?;
         w.log(&card, Change::PlanSet { steps: plan.steps.len(), reason }).await?;
         Ok((card, if withdrawn { Set::DraftAgain } else { Set::Saved }))
     })

@@ -74,9 +74,11 @@ async fn link(w: &mut Write<'_>, hook: &Hook, identity: &Identity) -> Result<Opt
     };
     let holder_is_free =
         holder.as_ref().is_none_or(|it| it.anonymous || it.is_guessed() || it.has_ended() && !hook.proven);
-    // The model's own claim is how a session gets its new id where no hook could tell of the change.
-    let name_is_free = named.as_ref().is_none_or(|it| {
-        !it.is_occupied() || !hook.proven && (it.desktop_id.is_some() || it.status.is_none())
+    // A name that was only ever a name is free. So is a desktop id whose client has ended, and the
+    // model's own claim is how a session gets its new id where no hook could tell of the change.
+    let name_is_free = named.as_ref().is_none_or(|it| match hook.proven {
+        true => it.link.is_none() || it.is_guessed() || it.has_ended() && it.desktop_id.is_some(),
+        false => !it.is_occupied() || it.desktop_id.is_some() || it.status.is_none(),
     });
     let title = identity.title.as_deref();
 

@@ -39,9 +39,10 @@ pub async fn set_status(
 
 /// A desktop session always keeps its tasks: its window is still there.
 pub async fn end(w: &mut Write<'_>, session: &Tracked, activity: String, keep_tasks: bool) -> Result<()> {
-    let Some(hook_id) = session.hook_id.as_ref().filter(|_| !session.has_ended()) else { return Ok(()) };
-    set_status(w, &mut session.clone(), Status::Ended, activity).await?;
-    w.app.presence.forget(hook_id);
+    if let Some(hook_id) = session.hook_id.as_ref().filter(|_| !session.has_ended()) {
+        set_status(w, &mut session.clone(), Status::Ended, activity).await?;
+        w.app.presence.forget(hook_id);
+    }
     if !keep_tasks && session.desktop_id.is_none() {
         binding::release_all(w, session.id).await?;
     }

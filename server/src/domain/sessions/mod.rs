@@ -4,7 +4,9 @@ mod binding;
 mod identity;
 mod lifecycle;
 mod names;
+mod observation;
 mod observe;
+mod place;
 mod presence;
 mod read;
 mod recognise;
@@ -16,9 +18,10 @@ pub use self::{
     identity::Identity,
     lifecycle::mark_ended,
     names::rename,
-    observe::{Answer, Greeting, Moment, Observation, Terminal, observe},
+    observation::{Moment, Observation, Terminal},
+    observe::{Answer, Greeting, observe},
     presence::Presences,
-    read::{get, integrations, list, project_of_caller},
+    read::{get, hook_id_in, integrations, list, project_of_caller},
     todo::TodoEdit,
 };
 pub(super) use self::{

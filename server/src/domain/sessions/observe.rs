@@ -3,78 +3,23 @@
 //! This runs twice for each tool call of each agent. Unless a status changes or a comment is
 //! waiting, it reads one row and writes nothing.
 
-use serde::{Deserialize, Serialize};
-use shared::{Change, Client, Role, Session, Status, excerpt, limits};
+use shared::{Role, Session, Status};
+use tokio::sync::oneshot;
 
-use super::{TodoEdit, Tracked, lifecycle, names, read, recognise::recognise, todo};
+use super::{Moment, Observation, Tracked, lifecycle, place, read, recognise::recognise, todo};
 use crate::{
     clock,
     domain::{
         App, Write,
         comments::{self, Letter},
-        folders::{self, Folder},
+        folders::Folder,
         plans::{self, Occasion, Reminder},
     },
-    error::Result,
+    error::{Error, Result},
 };
 
 /// How often one turn may be kept from ending.
 const STOP_BLOCKS_PER_TURN: u8 = 2;
-
-pub struct Observation {
-    pub client: Client,
-    pub hook_id: String,
-    pub cwd: Option<String>,
-    /// It comes from a subagent, under its parent's id.
-    pub subagent: bool,
-    pub moment: Moment,
-    pub terminal: Terminal,
-}
-
-pub enum Moment {
-    Start {
-        source: String,
-    },
-    Prompt,
-    /// `mcp_call` is the id of the call, if it is to an MCP tool.
-    BeforeTool {
-        name: String,
-        mcp_call: Option<String>,
-    },
-    AfterTool {
-        name: String,
-        todo: Option<TodoEdit>,
-    },
-    Waiting {
-        why: String,
-    },
-    /// The turn is over, and cannot be made to go on.
-    Idle {
-        why: &'static str,
-    },
-    /// The turn is about to end. `continued`: some hook has already made it go on.
-    Stop {
-        continued: bool,
-    },
-    End {
-        reason: String,
-    },
-}
-
-/// What `relaybay hook` knows of its surroundings. It travels in the query string.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Terminal {
-    pub process: Option<String>,
-    pub tmux_pane: Option<String>,
-    /// The Claude desktop app's id for the window.
-    pub desktop_id: Option<String>,
-    /// Nobody sits at it, as under `claude -p`.
-    pub unattended: bool,
-    /// Its folders and processes are on another machine.
-    pub remote: bool,
-    pub no_wake: bool,
-}
 
 pub enum Answer {
     Greeting(Box<Greeting>),
@@ -90,80 +35,36 @@ pub struct Greeting {
     pub reminders: Vec<Reminder>,
 }
 
-impl Observation {
-    fn status_after(&self, before: Option<Status>) -> Status {
-        match (&self.moment, before) {
-            // A subagent in the background goes on working while the main agent is idle.
-            (
-                Moment::BeforeTool { .. } | Moment::AfterTool { .. },
-                Some(kept @ (Status::Idle | Status::Ended)),
-            ) if self.subagent => kept,
-            (
-                Moment::Start { .. } | Moment::Prompt | Moment::BeforeTool { .. } | Moment::AfterTool { .. },
-                _,
-            ) => Status::Working,
-            (Moment::Waiting { .. }, _) => Status::Waiting,
-            (Moment::Idle { .. } | Moment::Stop { .. }, _) => Status::Idle,
-            (Moment::End { .. }, _) => Status::Ended,
+/// If the caller goes away first, as a hook that runs out of time does, the comments in the answer
+/// count as not delivered.
+pub async fn observe(app: &App, seen: Observation) -> Result<Option<Answer>> {
+    let (app, (caller, answered)) = (app.clone(), oneshot::channel());
+    tokio::spawn(async move {
+        let hook_id = seen.hook_id.clone();
+        if let Err(Ok(Some(unheard))) = caller.send(answer(&app, seen).await) {
+            _ = take_back(&app, hook_id, unheard).await;
         }
-    }
-
-    fn activity(&self) -> String {
-        let activity = match &self.moment {
-            Moment::Start { source } => &format!("started ({source})"),
-            Moment::Prompt => "prompt",
-            Moment::BeforeTool { name: text, .. }
-            | Moment::AfterTool { name: text, .. }
-            | Moment::Waiting { why: text } => text,
-            Moment::Idle { why } => *why,
-            Moment::Stop { .. } => "turn finished",
-            Moment::End { reason } => &format!("ended ({reason})"),
-        };
-        excerpt(activity, limits::TITLE)
-    }
-
-    fn carries_mail(&self, session: &Tracked) -> bool {
-        matches!(self.moment, Moment::Prompt | Moment::BeforeTool { .. } | Moment::AfterTool { .. })
-            && !self.subagent
-            && !session.is_guessed()
-    }
-
-    /// A subagent keeps a list of its own.
-    fn todo(&self) -> Option<&TodoEdit> {
-        match &self.moment {
-            Moment::AfterTool { todo, .. } if !self.subagent => todo.as_ref(),
-            _ => None,
-        }
-    }
-
-    fn is_start(&self) -> bool {
-        matches!(self.moment, Moment::Start { .. })
-    }
-
-    /// Whether it shows that the session runs somewhere else than was known.
-    fn is_news_of_place(&self, session: &Tracked) -> bool {
-        self.is_start()
-            || session.status.is_none()
-            || self.terminal.process.is_some() && self.terminal.process != session.process
-    }
-
-    fn needs_write(&self, session: &Tracked) -> bool {
-        !session.has_current(&self.hook_id)
-            || self.is_news_of_place(session)
-            || session.status != Some(self.status_after(session.status))
-            || matches!(self.moment, Moment::Stop { .. })
-            || self.todo().is_some()
-            || session.has_mail && self.carries_mail(session)
-    }
-
-    async fn folder(&self) -> Option<Folder> {
-        let cwd = self.cwd.as_deref()?;
-        Some(if self.terminal.remote { Folder::unseen(cwd) } else { Folder::look_at(cwd).await })
-    }
+    });
+    answered.await.map_err(|_| Error::panicked())?
 }
 
-pub async fn observe(app: &App, seen: Observation) -> Result<Option<Answer>> {
-    let is_own_call = matches!(seen.moment, Moment::AfterTool { .. }) && !seen.subagent;
+async fn take_back(app: &App, hook_id: String, unheard: Answer) -> Result<()> {
+    let turn_ended = matches!(unheard, Answer::KeepGoing(_));
+    let (Answer::Mail(letters) | Answer::KeepGoing(letters)) = unheard else { return Ok(()) };
+    let job = async move |w: &mut Write<'_>| {
+        let Some(mut session) = Tracked::by_hook(&mut w.tx.db, &hook_id).await? else { return Ok(()) };
+        w.act_as(session.to_ref(&w.app.settings));
+        comments::take_back(w, &letters).await?;
+        if turn_ended {
+            lifecycle::set_status(w, &mut session, Status::Idle, "turn finished".into()).await?;
+        }
+        Ok(())
+    };
+    app.write(Role::Agent.into(), job).await.map(drop)
+}
+
+async fn answer(app: &App, seen: Observation) -> Result<Option<Answer>> {
+    let is_own_call = matches!(seen.moment, Moment::AfterTool { .. }) && seen.subagent.is_none();
     let (hook_id, changes_todo) = (seen.hook_id.clone(), seen.todo().is_some());
     match track(app, seen).await? {
         Some(Answer::Greeting(mut greeting)) => {
@@ -186,7 +87,7 @@ async fn track(app: &App, seen: Observation) -> Result<Option<Answer>> {
         app.presence.announce_call(call.clone(), seen.hook_id.clone());
     }
     let known = Tracked::by_hook(&mut *app.store.pool().acquire().await?, &seen.hook_id).await?;
-    if let Some(session) = known.as_ref().filter(|session| !seen.needs_write(session)) {
+    if let Some(session) = known.as_ref().filter(|session| !seen.needs_write(app, session)) {
         show(app, &seen, session.status);
         return Ok(None);
     }
@@ -196,7 +97,7 @@ async fn track(app: &App, seen: Observation) -> Result<Option<Answer>> {
     if let (Some(session), Moment::Stop { .. }) = (known, &seen.moment)
         && let Some(cwd) = seen.cwd.clone().filter(|_| !seen.terminal.remote)
     {
-        tokio::spawn(follow_branch(app.clone(), session, cwd));
+        tokio::spawn(place::follow_branch(app.clone(), session, cwd));
     }
     let process = seen.terminal.process.clone().filter(|_| !seen.terminal.remote);
     let answer =
@@ -217,7 +118,7 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
     }
     let moved = seen.is_news_of_place(&session);
     if moved {
-        describe(w, &session, seen, folder).await?;
+        place::describe(w, &session, seen, folder).await?;
     }
 
     if let Some(edit) = seen.todo() {
@@ -230,7 +131,14 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
         }
         _ => Vec::new(),
     };
-    let status = if overdue.is_empty() { seen.status_after(session.status) } else { Status::Working };
+    let status = if overdue.is_empty() { seen.status_after(w.app, session.status) } else { Status::Working };
+    if let (Moment::Waiting { .. }, Some(before @ (Status::Working | Status::Idle))) =
+        (&seen.moment, session.status)
+    {
+        w.app
+            .presence
+            .edit(&seen.hook_id, |entry| entry.asker = seen.subagent.clone().map(|id| (id, before)));
+    }
     if moved || session.status != Some(status) {
         lifecycle::set_status(w, &mut session, status, seen.activity()).await?;
     }
@@ -278,6 +186,14 @@ fn show(app: &App, seen: &Observation, status: Option<Status>) {
     }
     app.presence.edit(&seen.hook_id, |entry| {
         entry.shown.seen_at = Some(clock::now());
+        entry.asker.take_if(|_| status != Some(Status::Waiting));
+        if seen.subagent.is_some()
+            && status != Some(Status::Working)
+            && !matches!(seen.moment, Moment::Waiting { .. })
+        {
+            return;
+        }
+        entry.at_first_prompt = matches!(&seen.moment, Moment::Start { source } if source != "compact");
         let goes_on = status == Some(Status::Working) && matches!(seen.moment, Moment::Stop { .. });
         entry.shown.activity = Some(if goes_on { "reading comments".into() } else { seen.activity() });
         if status == Some(Status::Working) {
@@ -287,53 +203,4 @@ fn show(app: &App, seen: &Observation, status: Option<Status>) {
             entry.stop_blocks = 0;
         }
     });
-}
-
-async fn describe(
-    w: &mut Write<'_>,
-    session: &Tracked,
-    seen: &Observation,
-    folder: Option<&Folder>,
-) -> Result<()> {
-    let Terminal { process, tmux_pane, remote, no_wake, .. } = &seen.terminal;
-    // A compaction happens wherever the agent has gone since, but a resume needs where it started.
-    let compacts =
-        matches!(&seen.moment, Moment::Start { source } if source == "compact") && session.cwd.is_some();
-    let folder = folder.filter(|_| !compacts);
-    sqlx::query!(
-        "UPDATE terminal SET client = ?, process = ?, tmux_pane = ?, is_remote = ?, queueable = ?,
-             cwd = coalesce(?, cwd), main_cwd = coalesce(?, main_cwd), repo = coalesce(?, repo),
-             branch = coalesce(?, branch)
-         WHERE session_id = ?",
-        seen.client,
-        process,
-        tmux_pane,
-        remote,
-        seen.client == Client::Codex && !remote && !no_wake,
-        folder.map(|folder| &folder.cwd),
-        folder.map(|folder| &folder.main_cwd),
-        folder.map(|folder| &folder.repo),
-        folder.and_then(|folder| folder.branch.as_ref()),
-        session.id,
-    )
-    .execute(&mut w.tx.db)
-    .await?;
-    Ok(())
-}
-
-/// After a turn, off the hook's path.
-async fn follow_branch(app: App, session: Tracked, cwd: String) -> Result<()> {
-    let branch = folders::branch_of(&cwd).await;
-    if branch != session.branch {
-        app.write(Role::Agent.into(), async move |w| {
-            w.act_as(session.to_ref(&w.app.settings));
-            sqlx::query!("UPDATE terminal SET branch = ? WHERE session_id = ?", branch, session.id)
-                .execute(&mut w.tx.db)
-                .await?;
-            names::log_on_its_tasks(w, session.id, Change::BranchChanged { session: session.id, branch })
-                .await
-        })
-        .await?;
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use parking_lot::Mutex;
-use shared::{Presence, StreamMessage};
+use shared::{Presence, Status, StreamMessage};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -15,6 +15,10 @@ const REMEMBERED_CALLS: usize = 4_096;
 #[derive(Default)]
 pub struct Entry {
     pub shown: Presence,
+    /// It has started and had no prompt yet. It shows as working, but can be woken.
+    pub at_first_prompt: bool,
+    /// The subagent that it waits for the owner on behalf of, and the status to go back to.
+    pub asker: Option<(String, Status)>,
     /// How often the end of this turn has been put off for unread comments.
     pub stop_blocks: u8,
     /// Tool calls since it was last reminded of its plan, and what it was told then.

@@ -1,5 +1,6 @@
 //! Reading sessions, and how each client is connected.
 
+use itertools::Itertools;
 use shared::{Client, Integration, Presence, Session, SessionId, Slug, TaskRef};
 use sqlx::{SqliteConnection, types::Json};
 
@@ -128,4 +129,11 @@ pub async fn integrations(app: &App, caller: &Caller) -> Result<Vec<Integration>
         Integration { last_hook, ..setup::inspect(client) }
     };
     Ok(Client::ALL.iter().map(integration).collect())
+}
+
+/// The hook id of the one live session in a client's process.
+pub async fn hook_id_in(app: &App, process: &str) -> Result<Option<String>> {
+    let live =
+        sqlx::query_scalar!("SELECT hook_id FROM terminal WHERE process = ? AND status != 'ended'", process);
+    Ok(live.fetch_all(app.store.pool()).await?.into_iter().exactly_one().ok())
 }

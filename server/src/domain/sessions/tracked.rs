@@ -128,6 +128,7 @@ async fn absorb(db: &mut SqliteConnection, from: &Tracked, to: &Tracked) -> Resu
     for query in [
         sqlx::query!("UPDATE task SET session_id = ? WHERE session_id = ?", to_id, from_id),
         sqlx::query!("UPDATE binding SET session_id = ? WHERE session_id = ?", to_id, from_id),
+        sqlx::query!("UPDATE plan_version SET session_id = ? WHERE session_id = ?", to_id, from_id),
         sqlx::query!("UPDATE hook_link SET session_id = ? WHERE session_id = ?", to_id, from_id),
         sqlx::query!(
             "UPDATE comment SET session_id = ? WHERE task_id IS NULL AND session_id = ?",

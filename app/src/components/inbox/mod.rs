@@ -1,0 +1,65 @@
+//! A row of the Inbox: one task, with every reason on it.
+
+mod reason;
+
+use leptos::{html, prelude::*};
+use shared::{Reason, TaskId};
+
+use self::reason::ReasonLine;
+use super::{
+    card::review_tag,
+    keys::scroll_to,
+    session::status::status_line,
+    tag::{Tone, tag},
+    words,
+};
+use crate::state::{
+    clock::Clock,
+    inbox::{Entry, Inbox},
+};
+
+#[component]
+pub fn Row(first: Entry, selected: RwSignal<Option<TaskId>>) -> impl IntoView {
+    let (inbox, clock) = (expect_context::<Inbox>(), expect_context::<Clock>());
+    let (id, key) = (first.card.id, first.card.key.clone());
+    // A row that is leaving keeps what it showed last.
+    let entry = Memo::new(move |last: Option<&Entry>| {
+        inbox.entry(id).unwrap_or_else(|| last.unwrap_or(&first).clone())
+    });
+    let due = Memo::new(move |_| entry.read().card.due(&clock.now()));
+    let session = Memo::new(move |_| entry.read().card.session.clone());
+    let (is_selected, element) =
+        (Memo::new(move |_| selected.get() == Some(id)), NodeRef::<html::Article>::new());
+    Effect::new(move || element.get().filter(|_| is_selected.get()).iter().for_each(|it| scroll_to(it)));
+
+    let label = move |reason: Reason| match reason {
+        Reason::Review => review_tag(&entry.read().card).into_any(),
+        Reason::Reply => {
+            words::replies(entry.read().card.unread_replies).map(|it| tag(Tone::New, it)).into_any()
+        }
+        reason => tag(Tone::Wait, words::reason(reason)).into_any(),
+    };
+    view! {
+        <article
+            class="item inbox-row"
+            class:selected=is_selected
+            data-row=key.0.clone()
+            node_ref=element
+            on:focusin=move |_| selected.set(Some(id))
+            on:click=move |_| selected.set(Some(id))
+        >
+            <div class="byline">
+                <span class="key">{key.0.clone()}</span>
+                <a class="open" href=format!("/inbox?task={key}")><b>{move || entry.read().card.title.clone()}</b></a>
+                <span class="tags">{move || due.get().into_iter().map(label).collect_view()}</span>
+                <span class="end row">
+                    {move || session.get().map(|session| status_line(session.id, session.name))}
+                    <time>{move || entry.read().card.attention.since.as_ref().map(|since| clock.age(since))}</time>
+                </span>
+            </div>
+            <For each=move || due.get() key=|reason| *reason let:reason>
+                <ReasonLine entry reason has_keys=Memo::new(move |_| is_selected.get() && due.read().first() == Some(&reason)) />
+            </For>
+        </article>
+    }
+}

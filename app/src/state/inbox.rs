@@ -1,0 +1,90 @@
+//! The tasks that need the owner, kept current from the cards in updates.
+
+use std::collections::HashMap;
+
+use leptos::prelude::*;
+use shared::{Card, InboxDetail, InboxRow, LiveEvent, Reason, Session, SessionId, TaskId};
+
+use super::{clock::Clock, remote::Remote, sessions::Sessions};
+
+#[derive(Clone, PartialEq)]
+pub struct Entry {
+    pub card: Card,
+    pub detail: InboxDetail,
+}
+
+/// A row's place on the page.
+#[derive(Clone, PartialEq)]
+pub struct Listed {
+    pub task: TaskId,
+    pub held_up: bool,
+    pub due: Vec<Reason>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Inbox {
+    entries: RwSignal<HashMap<TaskId, Entry>>,
+    /// In order. A row whose reasons are all snoozed has none due.
+    pub listed: Memo<Vec<Listed>>,
+    /// Those with an unread reply in their own thread.
+    pub sessions: Memo<Vec<SessionId>>,
+    pub remote: Remote,
+}
+
+impl Inbox {
+    pub fn load() -> Self {
+        let (sessions, clock) = (expect_context::<Sessions>(), expect_context::<Clock>());
+        let entries = RwSignal::new(HashMap::new());
+        let loaded = move |rows: Vec<InboxRow>| {
+            entries.set(
+                rows.into_iter()
+                    .map(|InboxRow { card, detail, .. }| (card.id, Entry { card, detail }))
+                    .collect(),
+            );
+        };
+        let updated = move |update: &LiveEvent| {
+            let Some(card) = &update.card else { return };
+            entries.maybe_update(|entries| match update.inbox.clone() {
+                Some(detail) => {
+                    entries.insert(card.id, Entry { card: card.clone(), detail });
+                    true
+                }
+                None => entries.remove(&card.id).is_some(),
+            });
+        };
+        let listed = Memo::new(move |_| {
+            let (now, entries) = (clock.now(), entries.read());
+            let status = |card: &Card| sessions.status(card.session.as_ref()?.id);
+            let mut cards: Vec<_> = entries.values().map(|entry: &Entry| &entry.card).collect();
+            cards.sort_by_key(|card| card.inbox_place(status(card)));
+            cards
+                .into_iter()
+                .map(|card| Listed {
+                    task: card.id,
+                    held_up: card.holds_up(status(card)),
+                    due: card.due(&now),
+                })
+                .collect()
+        });
+        let with_replies = Memo::new(move |_| sessions.ids(|session: &Session| session.unread_replies > 0));
+        Self {
+            entries,
+            listed,
+            sessions: with_replies,
+            remote: Remote::new("/inbox".into(), loaded, updated),
+        }
+    }
+
+    pub fn entry(self, task: TaskId) -> Option<Entry> {
+        self.entries.read().get(&task).cloned()
+    }
+
+    /// The rows that are not snoozed.
+    pub fn due(self) -> Vec<TaskId> {
+        self.listed.read().iter().filter(|row| !row.due.is_empty()).map(|row| row.task).collect()
+    }
+
+    pub fn count(self) -> usize {
+        self.due().len() + self.sessions.read().len()
+    }
+}
