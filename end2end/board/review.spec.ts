@@ -3,7 +3,7 @@ import { expect, SCREENSHOT, shopTest as test } from '../support/fixtures.ts';
 import { Hooks } from '../support/hooks.ts';
 
 const task = 'acme-shop-1';
-const steps = (...titles: string[]): object => ({ task, steps: titles.map((title) => ({ title })) });
+const steps = (...titles: string[]): Record<string, unknown> => ({ task, steps: titles.map((title) => ({ title })) });
 
 test('the Plan tab asks for changes, accepts, and shows who did and the history', async ({ page, owner, agent }) => {
   await owner.visit(`/p/acme-shop?task=${task}&tab=plan`);

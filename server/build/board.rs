@@ -1,14 +1,14 @@
-//! Compiles the board to wasm and leaves its files, plain and gzipped, for the server to embed.
+//! Compiles the board to wasm and leaves its files, plain and compressed, for the server to embed.
 
 use std::{
-    env, fs,
-    io::Write,
+    env,
+    fs::{self, File},
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, ensure};
-use flate2::{Compression, write::GzEncoder};
+use brotli::{BrotliCompress, enc::BrotliEncoderParams};
 use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -34,12 +34,11 @@ pub fn build(workspace: &Path, out: &Path) -> Result<()> {
         ("icon.svg", fs::read(workspace.join("app/icon.svg"))?),
     ];
 
-    let level = if release { Compression::best() } else { Compression::none() };
+    let params =
+        BrotliEncoderParams { quality: if release { 11 } else { 0 }, ..BrotliEncoderParams::default() };
     let mut build = Sha256::new();
     for (name, bytes) in files {
-        let mut gzip = GzEncoder::new(Vec::new(), level);
-        gzip.write_all(&bytes)?;
-        fs::write(out.join(format!("{name}.gz")), gzip.finish()?)?;
+        BrotliCompress(&mut bytes.as_slice(), &mut File::create(out.join(format!("{name}.br")))?, &params)?;
         build.update(&bytes);
         fs::write(out.join(name), bytes)?;
     }

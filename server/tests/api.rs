@@ -98,7 +98,7 @@ fn the_board_is_served_for_every_view_under_a_strict_policy() {
     assert_eq!(assets.len(), 4);
     for asset in assets {
         let zipped = server.request("GET", asset, &[("accept-encoding", "gzip, br")], "");
-        assert_eq!(zipped.expect(200).headers["content-encoding"], "gzip");
+        assert_eq!(zipped.expect(200).headers["content-encoding"], "br");
     }
     server.request("GET", "/assets/older/board.js", &[], "").expect(404);
 }

@@ -59,7 +59,7 @@ enum Step {
     Plan(Vec<NewStep>),
     AcceptPlan {},
     /// The step's number, and its conformance if it is done.
-    PlanStep {
+    Advance {
         step: u32,
         done: Option<String>,
     },
@@ -122,7 +122,7 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
             Step::AcceptPlan {} => {
                 _ = plans::decide(app, owner, key, PlanDecision { revision: 1, changes: None }).await?
             }
-            Step::PlanStep { step, done } => {
+            Step::Advance { step, done } => {
                 let status = if done.is_some() { StepStatus::Done } else { StepStatus::InProgress };
                 plans::update_step(
                     app,

@@ -20,7 +20,7 @@ struct File {
     name: &'static str,
     media_type: &'static str,
     plain: &'static [u8],
-    gzipped: &'static [u8],
+    brotli: &'static [u8],
 }
 
 macro_rules! embed {
@@ -29,7 +29,7 @@ macro_rules! embed {
             name: $name,
             media_type: $media_type,
             plain: include_bytes!(concat!(env!("OUT_DIR"), "/", $name)),
-            gzipped: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".gz")),
+            brotli: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".br")),
         }
     };
 }
@@ -56,8 +56,8 @@ impl File {
             (header::VARY, "accept-encoding"),
         ];
         match request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()) {
-            Some(accepted) if accepted.contains("gzip") => {
-                (headers, [(header::CONTENT_ENCODING, "gzip")], self.gzipped).into_response()
+            Some(accepted) if accepted.contains("br") => {
+                (headers, [(header::CONTENT_ENCODING, "br")], self.brotli).into_response()
             }
             _ => (headers, self.plain).into_response(),
         }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use jsonc_parser::{
     ParseOptions,
-    cst::{CstArray, CstInputValue, CstObject, CstRootNode},
+    cst::{CstArray, CstInputValue, CstObject, CstObjectProp, CstRootNode},
 };
 use serde_json::{Map, Value};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -82,11 +82,11 @@ where
     Ok(())
 }
 
-fn sync_object(node: &CstObject, old: &Object, new: &Object) {
+fn sync_object(node: &CstObject, CstObjectProp, old: &Object, new: &Object) {
     old.keys()
         .filter(|key| !new.contains_key(*key))
         .filter_map(|key| node.get(key))
-        .for_each(|member| member.remove());
+        .for_each(CstObjectProp::remove);
     for (key, value) in new {
         let Some(member) = node.get(key) else {
             node.append(key, input(value));
