@@ -7,7 +7,7 @@ use leptos_router::{
 };
 
 use crate::{
-    components::{page::redirect, sidebar::Sidebar, toasts::ToastStack},
+    components::{keys, page::redirect, sidebar::Sidebar, toasts::ToastStack},
     pages::{
         activity::ActivityPage,
         agents::AgentsPage,
@@ -34,6 +34,7 @@ use crate::{
 
 #[component]
 pub fn App() -> impl IntoView {
+    keys::watch_typing();
     provide_context(Theme::restore());
     let access = access::watch();
     move || match access.get() {

@@ -86,3 +86,39 @@ test('notifications are opt-in, come only while the tab is hidden, and a burst m
   await burst('yes', 'One', 'Two', 'Three');
   await expect.poll(() => shown).toEqual([expect.stringMatching(/3 tasks need you: Waiting on you: acme-shop-4 One/)]);
 });
+
+test('a row that is settled while the owner writes in it stays, with its text', async ({ page, owner, agent }) => {
+  await agent.call('task_update', { task, waiting_on: 'owner' });
+  await owner.visit('/inbox');
+  await owner.row(task).getByRole('button', { name: 'Write an answer…' }).click();
+  await page.keyboard.type('Use the bl');
+  await agent.call('task_update', { task, waiting_on: '-' });
+  await expect(page).toHaveTitle('Inbox · relaybay');
+  await page.keyboard.type('ack one');
+  await page.keyboard.press('Control+Enter');
+  await expect(owner.row(task)).toBeHidden();
+  expect(await agent.call('comments_list', { task })).toContain('Use the black one');
+});
+
+test('a key or click meant for one thing does not accept the plan that takes its place', async ({ page, owner, agent }) => {
+  const plan = (key: string): Promise<string> => agent.call('plan_set', { task: key, steps: [{ title: 'Build' }] });
+  for (const body of ['May I drop the table?', 'Also fixed a typo']) await agent.call('comment_add', { task, body });
+  await owner.visit('/inbox');
+  await expect(owner.row(task)).toContainText(/drop the table.*fixed a typo/s);
+  await plan(task);
+  await expect(owner.row(task)).toContainText('1. Build');
+  await page.keyboard.press('a');
+  await expect(owner.row(task)).not.toContainText('typo');
+
+  await agent.call('task_create', { project: 'acme-shop', title: 'Two' });
+  await plan('acme-shop-2');
+  await expect(owner.row('acme-shop-2')).toBeVisible();
+  await owner.row(task).getByRole('button', { name: 'Accept plan' }).click();
+  await expect(owner.row(task)).toBeHidden();
+  await owner.row('acme-shop-2').getByRole('button', { name: 'Accept plan' }).hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.keyboard.press('s');
+  await expect(page.getByRole('region', { name: 'Snoozed' })).toContainText('Two');
+  expect(await agent.call('plan_get', { task: 'acme-shop-2' })).toContain('Status: draft');
+});

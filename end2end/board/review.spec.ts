@@ -78,3 +78,20 @@ test('a pasted image goes to the open step, where the agent can find it', async 
   await owner.dialog.getByRole('button', { name: 'Remove' }).click();
   await expect(owner.step(1).getByRole('img')).toHaveCount(0);
 });
+
+test('words that were meant for a step that the agent removes decide nothing', async ({ page, owner, agent }) => {
+  await agent.call('review_steps_set', steps('One', 'Two'));
+  await owner.visit(`/p/acme-shop?task=${task}&tab=review`);
+  await owner.step(2).getByRole('button', { name: 'Two' }).click();
+  await page.keyboard.press('r');
+  await page.keyboard.type('the b');
+  await agent.call('review_steps_set', steps('One'));
+  await expect(owner.step(1)).toHaveClass(/selected/);
+  await page.keyboard.type('adge is a mess');
+
+  await agent.call('review_steps_set', steps('One', 'Two'));
+  await owner.step(2).getByRole('button', { name: 'Two' }).click();
+  await page.keyboard.press('r');
+  await expect(owner.step(2).getByRole('textbox')).toHaveValue('the b');
+  await expect(owner.card(task)).toContainText('Review 0/2');
+});

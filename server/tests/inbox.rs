@@ -13,7 +13,7 @@ fn with_five_reasons(server: &Server) {
     server.on_task("plan_set", steps(&["Build"]));
     server.on_task("review_steps_set", steps(&["Look"]));
     server.on_task("comment_add", json!({ "body": "Ready" }));
-    server.on_task("task_set_stage", json!({ "stage": "test", "waiting_on": "Owner (needs a decision)" }));
+    server.on_task("task_set_stage", json!({ "stage": "test", "waiting_on": "Owner (plan and review)" }));
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn a_task_has_one_row_with_every_reason_and_a_done_one_has_none() {
     with_five_reasons(&server);
     assert_eq!(rows(&server), ["acme-shop-1: plan review reply waiting warning"]);
     let row = &server.get("/inbox")[0];
-    assert_eq!([&row["plan_steps"], &row["reply"]], [&json!(["Build"]), &json!("Ready")]);
+    assert_eq!([&row["plan_steps"], &row["replies"]], [&json!(["Build"]), &json!(["Ready"])]);
 
     server.on_task("task_set_stage", json!({ "stage": "done" }));
     assert!(rows(&server).is_empty());
@@ -93,4 +93,19 @@ fn an_agent_that_is_held_up_comes_first() {
     assert_eq!(rows(&server), ["acme-shop-1: plan", "acme-shop-2: plan"]);
     agent.stop(false);
     assert_eq!(rows(&server), ["acme-shop-2: plan", "acme-shop-1: plan"]);
+}
+
+#[test]
+fn a_question_of_its_own_outlasts_a_plans_acceptance_and_returns_after_a_dismissal() {
+    let server = Server::shop("");
+    let asks = json!({ "body": "blocked · S · no key", "waiting_on": "Owner (needs a decision)" });
+    server.on_task("plan_set", steps(&["Build"]));
+    server.on_task("report_add", asks.clone());
+    server.decide_on_plan(None);
+    assert_eq!(rows(&server), ["acme-shop-1: waiting"]);
+
+    server.api("PUT", "/tasks/1/muted/waiting", json!({}));
+    assert!(rows(&server).is_empty());
+    server.on_task("report_add", asks);
+    assert_eq!(rows(&server), ["acme-shop-1: waiting"]);
 }

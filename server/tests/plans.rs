@@ -126,6 +126,10 @@ fn a_linked_author_is_bound_and_cannot_accept_under_another_name() {
         .try_call("plan_accept", json!({ "task": TASK, "session": "Coordinator" }))
         .unwrap_err()
         .has("its own plan");
+    agent.call("task_update", json!({ "task": TASK, "session": "Author" }));
+    server
+        .refuse("plan_accept", json!({ "task": TASK, "session": "Another", "hook_session": "h1" }))
+        .has("another session");
 }
 
 #[test]

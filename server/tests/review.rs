@@ -49,11 +49,16 @@ fn a_step_keeps_its_status_while_its_text_stays_and_a_removed_ones_screenshots_s
     (1..=3).for_each(|step| _ = server.decide(step, "accept", None));
     server.sandbox.write("shot.png", PNG);
     server.on_task("attach_file", json!({ "path": server.sandbox.path("shot.png"), "step": 3 }));
+    server.sandbox.write("other.png", [PNG, b"other"].concat());
+    server.on_task("attach_file", json!({ "path": server.sandbox.path("other.png"), "step": 2 }));
 
     let logged = server.logged_by(|| server.on_task("review_steps_set", steps(&["A", "B2"])));
     assert_eq!(logged, ["review.step_updated", "review.step_removed"]);
     assert_eq!(statuses(&server), ["accepted", "open"]);
-    server.on_task("review_get", json!({})).has("## Screenshots of no step\n- screenshot #1");
+    server
+        .on_task("review_get", json!({}))
+        .has("## Screenshots of no step\n- screenshot #1")
+        .has("KB)\n- screenshot #2");
 
     server.on_task("review_step_update", json!({ "step": 1, "title": "A" })).has("No changes");
     server.on_task("review_step_update", json!({ "step": 1, "details": "More" }));

@@ -42,6 +42,13 @@ pub struct Attention {
     pub muted: Vec<Muted>,
 }
 
+impl Attention {
+    /// If so, writing `waiting_on` again is a new question even in the same words.
+    pub fn has_dealt_with_the_wait(&self) -> bool {
+        self.answered || self.muted.iter().any(|muted| muted.reason == Reason::Waiting)
+    }
+}
+
 impl Card {
     /// Whether `reason` holds, muted or not.
     pub fn has(&self, reason: Reason) -> bool {
@@ -100,8 +107,8 @@ impl Card {
 pub struct InboxDetail {
     pub plan_steps: Vec<String>,
     pub plan_revision: i64,
-    /// The start of the latest unread reply.
-    pub reply: Option<String>,
+    /// The start of each of the ten latest unread replies, oldest first.
+    pub replies: Vec<String>,
     /// The latest report's first line.
     pub report: Option<String>,
 }

@@ -162,7 +162,7 @@ pub fn delivery_outlook(session: Option<&Session>) -> String {
     let Presence { listening, wake_error, .. } = &session.presence;
     let outlook = match (session.status, wake_error) {
         (None, _) => {
-            "has sent no hook, so it sees comments only when it reads the task. Run `relaybay doctor`"
+            "has sent no hook, so it sees comments only when it reads the task. Settings shows how its client is connected"
         }
         (Some(Status::Ended), _) => "has ended. Resume it, or bind another session",
         _ if session.link == Some(Link::Guessed) => {

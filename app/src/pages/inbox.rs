@@ -9,7 +9,7 @@ use crate::{
     components::{
         button::Button,
         inbox::Row,
-        keys::shortcut_when,
+        keys::{let_go, shortcut_when},
         loaded::Loaded,
         page::{Empty, Header},
         session::row::SessionRow,
@@ -26,7 +26,18 @@ use crate::{
 pub fn InboxPage() -> impl IntoView {
     let (inbox, query) = (expect_context::<Inbox>(), use_query_map());
     let open_task = Memo::new(move |_| query.read().get("task").map(|key| key.to_ascii_lowercase()));
-    let (due, selected) = (Memo::new(move |_| inbox.due()), RwSignal::new(None::<TaskId>));
+    let (selected, writing) = (RwSignal::new(None::<TaskId>), RwSignal::new(None::<TaskId>));
+    // A row in which the owner is writing stays where it is, even if it was settled meanwhile.
+    let due = Memo::new(move |before: Option<&Vec<TaskId>>| {
+        let mut due = inbox.due();
+        if let Some((place, task)) =
+            before.into_iter().flatten().enumerate().find(|(_, task)| Some(**task) == writing.get())
+        {
+            due.retain(|other| other != task);
+            due.insert(place.min(due.len()), *task);
+        }
+        due
+    });
 
     // The selection stays with its task as rows come and go, and passes to the next when that leaves.
     Effect::new(move |place: Option<usize>| {
@@ -50,6 +61,7 @@ pub fn InboxPage() -> impl IntoView {
                 let due = due.read_untracked();
                 let place = due.iter().position(|task| Some(*task) == selected.get_untracked());
                 if let Some(next) = place.and_then(|place| due.get(place.checked_add_signed(by)?)) {
+                    let_go();
                     selected.set(Some(*next));
                 }
             },
@@ -60,18 +72,18 @@ pub fn InboxPage() -> impl IntoView {
         let heading = Memo::new(move |_| heading_above(&inbox.listed.read(), task));
         let first = untrack(|| inbox.entry(task))?;
         Some(
-            view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} <Row first selected /> },
+            view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} <Row first selected writing /> },
         )
     };
 
     view! {
-        <Header title="Inbox"><span class="dim one-line">"One row a task. Agents that are held up come first."</span></Header>
+        <Header title="Inbox"><span class="dim one-line aside">"One row a task. Agents that are held up come first."</span></Header>
         <div class="sheet inbox">
             <Loaded remote=inbox.remote>
                 <For each=move || due.get() key=|task| *task children=row />
                 <h2 class="group" hidden=move || inbox.sessions.read().is_empty()>"Replies from sessions"</h2>
                 <For each=move || inbox.sessions.get() key=|id| *id let:id><SessionRow id /></For>
-                <Show when=move || inbox.count() == 0>
+                <Show when=move || inbox.count() == 0 && due.read().is_empty()>
                     <Empty title="Nothing needs you">
                         "Plans, reviews and replies will show up here. "
                         <a href="/settings/browser">"Notifications"</a> " can tell you of them while this tab is hidden."

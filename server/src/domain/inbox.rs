@@ -54,7 +54,9 @@ pub(super) async fn details(
     }
     let rows = sqlx::query!(
         r#"SELECT task.id AS "id!", plan.body AS "plan?",
-               (SELECT body FROM comment WHERE from_owner = 0 AND task_id = task.id AND read IS NULL ORDER BY id DESC) AS "reply?: String",
+               (SELECT json_group_array(substr(body, 1, 1000)) FROM (
+                    SELECT body FROM comment WHERE from_owner = 0 AND task_id = task.id AND read IS NULL ORDER BY id DESC LIMIT 10
+                )) AS "replies!: Json<Vec<String>>",
                (SELECT headline FROM report WHERE task_id = task.id ORDER BY id DESC) AS "report?: Json<Headline>"
            FROM task LEFT JOIN plan ON plan.task_id = task.id
            WHERE task.id IN (SELECT value FROM json_each(?))"#,
@@ -70,7 +72,7 @@ pub(super) async fn details(
                 .filter(|_| plan.accepted.is_none())
                 .collect(),
             plan_revision: plan.revision,
-            reply: row.reply.map(|reply| excerpt(&reply, 2 * limits::REMARK)),
+            replies: row.replies.iter().rev().map(|reply| excerpt(reply, 2 * limits::REMARK)).collect(),
             report: row.report.map(|report| report.line()),
         };
         (row.id, detail)
@@ -121,9 +123,19 @@ pub(super) fn answer(card: &mut Card) {
     card.attention.answered |= card.needs_owner;
 }
 
+/// The same for a decision on the `subject`, unless `waiting_on` asks for something else.
+pub(super) fn answer_about(card: &mut Card, subject: Reason) {
+    let asked = card.waiting_on.as_deref().unwrap_or_default().to_lowercase();
+    if !asked.trim_start_matches("the ").contains(' ') || asked.contains(subject.as_str()) {
+        answer(card);
+    }
+}
+
 /// What a change to the task's fields means for the Inbox.
 pub(super) fn follow_edit(w: &Write<'_>, before: &Card, card: &mut Card, fields: &TaskFields) {
-    if fields.waiting_on.is_some() && (card.waiting_on != before.waiting_on || card.attention.answered) {
+    if fields.waiting_on.is_some()
+        && (card.waiting_on != before.waiting_on || card.attention.has_dealt_with_the_wait())
+    {
         card.attention.answered = false;
         raise(w, card, Reason::Waiting);
     }

@@ -19,14 +19,24 @@ use crate::state::{
 };
 
 #[component]
-pub fn Row(first: Entry, selected: RwSignal<Option<TaskId>>) -> impl IntoView {
+pub fn Row(
+    first: Entry,
+    selected: RwSignal<Option<TaskId>>,
+    writing: RwSignal<Option<TaskId>>,
+) -> impl IntoView {
     let (inbox, clock) = (expect_context::<Inbox>(), expect_context::<Clock>());
     let (id, key) = (first.card.id, first.card.key.clone());
     // A row that is leaving keeps what it showed last.
     let entry = Memo::new(move |last: Option<&Entry>| {
         inbox.entry(id).unwrap_or_else(|| last.unwrap_or(&first).clone())
     });
-    let due = Memo::new(move |_| entry.read().card.due(&clock.now()));
+    // A new reason goes last, so that it does not take over the keys from the one being read.
+    let due = Memo::new(move |before: Option<&Vec<Reason>>| {
+        let (now, mut due) = (entry.read().card.due(&clock.now()), before.cloned().unwrap_or_default());
+        due.retain(|reason| now.contains(reason) || writing.get() == Some(id));
+        due.extend(now.into_iter().filter(|reason| before.is_none_or(|before| !before.contains(reason))));
+        due
+    });
     let session = Memo::new(move |_| entry.read().card.session.clone());
     let (is_selected, element) =
         (Memo::new(move |_| selected.get() == Some(id)), NodeRef::<html::Article>::new());
@@ -58,7 +68,7 @@ pub fn Row(first: Entry, selected: RwSignal<Option<TaskId>>) -> impl IntoView {
                 </span>
             </div>
             <For each=move || due.get() key=|reason| *reason let:reason>
-                <ReasonLine entry reason has_keys=Memo::new(move |_| is_selected.get() && due.read().first() == Some(&reason)) />
+                <ReasonLine entry reason writing has_keys=Memo::new(move |_| is_selected.get() && due.read().first() == Some(&reason)) />
             </For>
         </article>
     }

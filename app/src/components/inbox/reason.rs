@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::hooks::{use_navigate, use_query_map};
-use shared::{Card, Comment, Mute, NewComment, Reason, TaskFields, Written};
+use shared::{Card, Comment, Mute, NewComment, Reason, TaskFields, TaskId, Written};
 
 use crate::{
     api,
@@ -77,7 +77,7 @@ fn about(Entry { card, detail }: &Entry, reason: Reason) -> String {
         Reason::Plan => return words::numbered(&detail.plan_steps),
         Reason::Warning => return card.attention.warnings.join(" "),
         Reason::Review => vec![detail.report.clone()],
-        Reason::Reply => vec![detail.reply.clone()],
+        Reason::Reply => return detail.replies.join("\n"),
         // A bare "owner" says nothing that the tag does not.
         Reason::Waiting => {
             let report = detail.report.clone().filter(|_| !card.has(Reason::Review));
@@ -97,7 +97,12 @@ fn about(Entry { card, detail }: &Entry, reason: Reason) -> String {
 
 /// With `has_keys`, the page's keys act on this reason.
 #[component]
-pub fn ReasonLine(entry: Memo<Entry>, reason: Reason, has_keys: Memo<bool>) -> impl IntoView {
+pub fn ReasonLine(
+    entry: Memo<Entry>,
+    reason: Reason,
+    writing: RwSignal<Option<TaskId>>,
+    has_keys: Memo<bool>,
+) -> impl IntoView {
     let key = entry.read_untracked().card.key.clone();
     let (task, navigate, query) = (format!("/tasks/{key}"), use_navigate(), use_query_map());
     let tab = if matches!(reason, Reason::Plan | Reason::Review) { reason.as_str() } else { "overview" };
@@ -109,6 +114,14 @@ pub fn ReasonLine(entry: Memo<Entry>, reason: Reason, has_keys: Memo<bool>) -> i
         open: Callback::new(move |()| navigate(&format!("/inbox?task={key}&tab={tab}"), Default::default())),
         toasts: expect_context(),
     };
+    let id = entry.read_untracked().card.id;
+    Effect::new(move |was_writing: Option<bool>| {
+        let is_writing = actions.replying.get() || actions.plan.asking.get();
+        if is_writing || was_writing == Some(true) && writing.get_untracked() == Some(id) {
+            writing.set(is_writing.then_some(id));
+        }
+        is_writing
+    });
     // An open panel has keys of its own.
     let listens = move || has_keys.get_untracked() && query.read_untracked().get("task").is_none();
     shortcut_when("a", listens, move || actions.agree());

@@ -45,13 +45,16 @@ fn Decide(walk: Walk, number: u32) -> impl IntoView {
     let comments = Memo::new(move |_| {
         walk.review.read().comments.iter().filter(|it| it.step == Some(number)).cloned().collect::<Vec<_>>()
     });
+    // Words about one step stay as its draft if another step takes its number.
+    let title = Memo::new(move |_| walk.step(number).map(|step| step.title).unwrap_or_default());
+    Effect::watch(move || title.get(), move |_, _, _| walk.asking.set(None), false);
     let ask = move |verdict: Verdict| {
         let (label, action) = if verdict == Verdict::Reject {
             ("What is wrong?", "Reject")
         } else {
             ("Your comment on this step", "Comment")
         };
-        let (key, send) = (format!("{}/{number}", walk.path.read_value()), move |text| {
+        let (key, send) = (format!("{}/{}", walk.path.read_value(), title.read_untracked()), move |text| {
             walk.decide(&[number], verdict, Some(text))
         });
         view! { <Ask key label action send on_close=move || walk.asking.set(None) /> }

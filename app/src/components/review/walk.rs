@@ -5,6 +5,7 @@ use shared::{Card, ProblemKind, Review, ReviewStatus, ReviewStep, StepDecision, 
 
 use crate::{
     api,
+    components::keys::let_go,
     state::{task::OpenTask, toasts::Toasts},
 };
 
@@ -73,6 +74,7 @@ impl Walk {
     }
 
     pub fn step_by(self, by: i32) {
+        let_go();
         let (count, from) =
             (self.review.read_untracked().steps.len() as u32, self.selected.get_untracked().unwrap_or(0));
         self.select((count > 0).then(|| from.saturating_add_signed(by).clamp(1, count)));

@@ -24,7 +24,7 @@ pub fn PlanTab(task: OpenTask) -> impl IntoView {
     let is_small = task.select(|task| task.card.size == Some(Size::S));
     let awaits = Memo::new(move |_| {
         let plan = &view.read().plan;
-        !plan.steps.is_empty() && plan.accepted.is_none() && !plan.changes_asked
+        !plan.steps.is_empty() && plan.accepted.is_none()
     });
     view! {
         <Loaded remote>

@@ -82,7 +82,7 @@ where
     Ok(())
 }
 
-fn sync_object(node: &CstObject, CstObjectProp, old: &Object, new: &Object) {
+fn sync_object(node: &CstObject, old: &Object, new: &Object) {
     old.keys()
         .filter(|key| !new.contains_key(*key))
         .filter_map(|key| node.get(key))

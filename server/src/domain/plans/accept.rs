@@ -1,6 +1,6 @@
 //! Accepting a plan, or asking for changes to it.
 
-use shared::{Card, Change, Plan, PlanDecision, ProblemKind, Role, Written, limits};
+use shared::{Card, Change, Plan, PlanDecision, ProblemKind, Reason, Role, Written, limits};
 
 use super::{load, store};
 use crate::{
@@ -10,6 +10,7 @@ use crate::{
 
 /// A coordinating agent's way. Returns whether the plan was still a draft.
 pub async fn accept(app: &App, caller: Caller, task: String) -> Result<Written<(Card, bool)>> {
+    let claims_a_hook = caller.identity.has_a_hook();
     app.write(caller, async move |w| {
         let (mut card, mut plan) = with_steps(w, &task).await?;
         if plan.accepted.is_some() {
@@ -24,6 +25,7 @@ pub async fn accept(app: &App, caller: Caller, task: String) -> Result<Written<(
         let objection = match w.actor.session {
             _ if w.actor.role == Role::Owner => None,
             None => Some("relaybay does not know who you are; pass `session`"),
+            Some(_) if claims_a_hook && !w.linked => Some("your `hook_session` is that of another session"),
             Some(_) if is_author => Some("an agent does not accept its own plan"),
             Some(id) if card.session.as_ref().is_some_and(|it| it.id == id) => {
                 Some("you are the session that works on the task")
@@ -63,7 +65,7 @@ pub async fn decide(
         if changes.is_none() && plan.accepted.is_some() {
             return Ok(card);
         }
-        inbox::answer(&mut card);
+        inbox::answer_about(&mut card, Reason::Plan);
         let body = if let Some(changes) = changes {
             (plan.accepted, plan.changes_asked) = (None, true);
             store(w, &mut card, &plan).await?;

@@ -33,7 +33,8 @@ pub async fn set(
         let mut plan = load(&mut w.tx.db, card.id).await?;
         let steps =
             new.iter().enumerate().map(|(index, step)| carry_over(plan.steps.get(index), step)).collect_vec();
-        if steps == plan.steps {
+        // After the owner has asked for changes, the same steps are an answer too.
+        if steps == plan.steps && !plan.changes_asked {
             return Ok((card, Set::Unchanged));
         }
 

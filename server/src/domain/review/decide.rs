@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shared::{Card, Change, ReviewStatus, ReviewStep, StepDecision, Verdict, Written, limits};
+use shared::{Card, Change, Reason, ReviewStatus, ReviewStep, StepDecision, Verdict, Written, limits};
 
 use super::Checklist;
 use crate::{
@@ -45,7 +45,7 @@ pub async fn decide(
         }
         if any {
             if list.steps.iter().all(|step| step.status != ReviewStatus::Open) {
-                inbox::answer(&mut card);
+                inbox::answer_about(&mut card, Reason::Review);
             }
             list.store(w, &mut card).await?;
             card = w.task(&task).await?;

@@ -2,6 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 use shared::{Card, Change, Edit, NewStep, Reason, ReviewStatus, Written, limits};
+use sqlx::types::Json;
 
 use super::Checklist;
 use crate::{
@@ -23,6 +24,8 @@ pub async fn set(
         let mut list = Checklist::load(&mut w.tx.db, card.id).await?;
 
         let mut changes = Vec::new();
+        let same_steps = (1..).zip(list.steps.iter().zip(&new)).filter(|(_, (old, new))| old.title == new.title);
+        let same_steps = Json(same_steps.map(|(number, _)| number).collect::<Vec<u32>>());
         let new = new.into_iter().map(|step| (step.title, step.details.map(Into::into)));
         for (step, pair) in (1..).zip(std::mem::take(&mut list.steps).into_iter().zip_longest(new)) {
             let (kept, change) = match pair {
@@ -46,14 +49,13 @@ pub async fn set(
             return Ok((card, false));
         }
 
-        // What belonged to a removed step stays on the task.
-        let last = list.steps.len() as i64;
-        sqlx::query!("UPDATE attachment SET step = NULL WHERE task_id = ? AND step > ?", card.id, last)
-            .execute(&mut w.tx.db)
-            .await?;
-        sqlx::query!("UPDATE comment SET step = NULL WHERE task_id = ? AND step > ?", card.id, last)
-            .execute(&mut w.tx.db)
-            .await?;
+        // What belonged to a step that is gone, or is now another, stays on the task.
+        for query in [
+            sqlx::query!("UPDATE attachment SET step = NULL WHERE task_id = ? AND step NOT IN (SELECT value FROM json_each(?))", card.id, same_steps),
+            sqlx::query!("UPDATE comment SET step = NULL WHERE task_id = ? AND step NOT IN (SELECT value FROM json_each(?))", card.id, same_steps),
+        ] {
+            query.execute(&mut w.tx.db).await?;
+        }
         inbox::raise(w, &mut card, Reason::Review);
         list.store(w, &mut card).await?;
         for change in changes {

@@ -43,6 +43,10 @@ impl Identity {
         Self { hook: hook_id.map(|id| Hook { id, proven: true }).or(self.hook), ..self }
     }
 
+    pub fn has_a_hook(&self) -> bool {
+        self.hook.is_some()
+    }
+
     pub fn names_a_session(&self) -> bool {
         self.name.is_some()
     }

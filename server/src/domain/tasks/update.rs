@@ -122,7 +122,11 @@ fn differences(before: &Card, after: &Card, texts: &[(Field, Option<&str>)]) -> 
     let differs = |field: &&Field| match **field {
         Field::Stage | Field::StageNote if moved => false,
         Field::NextStep if confirmed => true,
-        Field::WaitingOn if before.attention.answered && !after.attention.answered => true,
+        Field::WaitingOn
+            if before.attention.has_dealt_with_the_wait() && !after.attention.has_dealt_with_the_wait() =>
+        {
+            true
+        }
         field => before.value(field) != after.value(field),
     };
     let change = |field, to: Option<&str>| FieldChange { field, to: to.map(|to| excerpt(to, limits::TITLE)) };
