@@ -2,6 +2,8 @@
 
 use shared::{Problem, ProblemKind};
 
+use crate::domain::secrets::{self, Scan};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Says what was wrong and what to do next, in words for whoever made the call.
@@ -13,8 +15,9 @@ pub struct Error {
 }
 
 impl Error {
+    /// A message may quote what was sent, so any key in it is masked.
     pub fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: secrets::mask(&message.into(), Scan::Unmistakable).into_owned() }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

@@ -22,6 +22,7 @@ mod reminders;
 mod reports;
 mod review;
 mod rules;
+mod secrets;
 mod settings;
 mod setup;
 mod status;

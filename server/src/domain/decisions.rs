@@ -16,9 +16,9 @@ use crate::{
 const NEWEST: u32 = 10;
 
 pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -> Result<Written<Decision>> {
-    let text = text::block("text", limits::NOTE).required(&new.text)?;
+    let text = text::block("text", limits::NOTE).thorough().required(&new.text)?;
     let decided_by = text::line("decided_by", limits::NAME).optional(new.decided_by)?;
-    let source = text::line("source", limits::REMARK).optional(new.source)?;
+    let source = text::line("source", limits::REMARK).thorough().optional(new.source)?;
 
     app.write(caller, async move |w| {
         let db = &mut w.tx.db;

@@ -12,6 +12,7 @@ pub mod projects;
 pub mod reports;
 pub mod review;
 pub mod rules;
+pub mod secrets;
 pub mod sessions;
 pub mod sign_in;
 pub mod snapshot;

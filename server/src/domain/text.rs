@@ -1,4 +1,4 @@
-//! The door through which all stored text comes: tidied, then held to its field's limit.
+//! The door through which all stored text comes: tidied, held to its field's limit, and scanned for secrets.
 //!
 //! Use cases call this before they queue a write, so that no other writer waits for it.
 
@@ -6,6 +6,7 @@ use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use itertools::Itertools;
 use shared::Edit;
 
+use super::secrets::{self, Scan};
 use crate::error::{Error, Result};
 
 /// What one field accepts.
@@ -14,6 +15,7 @@ pub struct Rule {
     field: &'static str,
     max: usize,
     form: Form,
+    scan: Scan,
 }
 
 #[derive(Clone, Copy)]
@@ -25,19 +27,23 @@ enum Form {
 
 /// One line: a line break or other control character becomes a space.
 pub const fn line(field: &'static str, max: usize) -> Rule {
-    Rule { field, max, form: Form::Line }
+    Rule { field, max, form: Form::Line, scan: Scan::Unmistakable }
 }
 
 pub const fn block(field: &'static str, max: usize) -> Rule {
-    Rule { field, max, form: Form::Block }
+    Rule { field, max, form: Form::Block, scan: Scan::Unmistakable }
 }
 
 /// An `http` or `https` address that reads as what it is.
 pub const fn url(field: &'static str, max: usize) -> Rule {
-    Rule { field, max, form: Form::Url }
+    Rule { field, max, form: Form::Url, scan: Scan::Unmistakable }
 }
 
 impl Rule {
+    pub const fn thorough(self) -> Self {
+        Self { scan: Scan::Thorough, ..self }
+    }
+
     pub fn required(self, text: &str) -> Result<String> {
         let missing = || Error::invalid(format!("`{}` is empty. Give it some text.", self.field));
         self.optional(Some(text))?.ok_or_else(missing)
@@ -45,7 +51,7 @@ impl Rule {
 
     /// Blank text counts as none.
     pub fn optional(self, text: Option<impl AsRef<str>>) -> Result<Option<String>> {
-        let Self { field, max, form } = self;
+        let Self { field, max, form, scan } = self;
         let text = text.as_ref().map_or("", |text| text.as_ref().trim());
         if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
             return Ok(None);
@@ -60,6 +66,7 @@ impl Rule {
                 "`{field}` is {length} characters long and the limit is {max}. Shorten it."
             )));
         }
+        secrets::refuse(field, &text, scan)?;
         if matches!(form, Form::Url) && !is_plain_web_address(&text) {
             return Err(Error::invalid(format!(
                 "`{field}` must be an http:// or https:// address with no spaces or invisible characters."

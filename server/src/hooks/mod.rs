@@ -12,7 +12,7 @@ use axum::{
     routing::post,
 };
 use serde_json::{Value, json};
-use shared::Client;
+use shared::{Client, excerpt, limits};
 
 use self::wire::HookEvent;
 use crate::{
@@ -20,6 +20,7 @@ use crate::{
     domain::{
         App,
         comments::{self, Woken},
+        secrets::{self, Scan},
         sessions::{self, Answer, Terminal},
     },
     error::{Error, Result},
@@ -62,4 +63,9 @@ async fn wait(State(app): State<App>, event: HookEvent) -> Result<Response> {
 
 fn respond(answer: Option<Value>) -> Response {
     answer.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |answer| Json(answer).into_response())
+}
+
+/// What is stored of a hook's free text. Masking comes first, since a key cut short would not be found.
+fn keep(text: &str) -> String {
+    excerpt(&secrets::mask(text, Scan::Thorough), limits::TITLE)
 }

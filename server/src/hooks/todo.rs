@@ -1,8 +1,9 @@
 //! What a call of one of Claude Code's todo tools did to its list.
 
 use serde_json::Value;
-use shared::{StepStatus, TodoItem, excerpt, limits};
+use shared::{StepStatus, TodoItem};
 
+use super::keep;
 use crate::domain::sessions::TodoEdit;
 
 /// `event` is the JSON of a PostToolUse. It is read only if `tool` is a todo tool.
@@ -37,7 +38,7 @@ pub fn read(tool: &str, event: &[u8]) -> Option<TodoEdit> {
 }
 
 fn text(value: &Value) -> Option<String> {
-    Some(excerpt(value.as_str()?, limits::TITLE))
+    value.as_str().map(keep)
 }
 
 fn id(value: &Value) -> Option<String> {

@@ -8,7 +8,7 @@ use axum::{
 use serde::Deserialize;
 use shared::{Client, excerpt, limits};
 
-use super::todo;
+use super::{keep, todo};
 use crate::{
     domain::sessions::{Moment, Observation, Terminal, TodoEdit},
     error::{Error, Result},
@@ -82,7 +82,9 @@ impl HookEvent {
             ("PermissionRequest", _) => Moment::Waiting { why: format!("asks to use {tool}") },
             ("Notification", Some("idle_prompt")) => Moment::Idle { why: "turn finished" },
             ("Notification", Some("auth_success")) => return Ok(None),
-            ("Notification", _) => Moment::Waiting { why: word(self.message, "needs you") },
+            ("Notification", _) => {
+                Moment::Waiting { why: keep(self.message.as_deref().unwrap_or("needs you")) }
+            }
             ("Stop", _) => Moment::Stop { continued: self.stop_hook_active == Some(true) },
             ("StopFailure", _) => Moment::Idle { why: "stopped by an API error" },
             ("Interrupt", _) => Moment::Idle { why: "interrupted" },

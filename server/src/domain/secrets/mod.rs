@@ -1,0 +1,155 @@
+//! Finding secrets in text. What a caller can send again is refused; what nobody can is masked.
+//! No value that is found here goes into an error, an event or the log.
+
+mod detectors;
+mod reference;
+
+use std::{borrow::Cow, ops::Range};
+
+use itertools::Itertools;
+
+use self::detectors::{DETECTORS, Detector};
+use crate::error::{Error, Result};
+
+const MASK: &str = "[secret]";
+
+/// How much is looked for.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Scan {
+    /// Keys and tokens that can be nothing else. Reports quote logs and commands, so this is all
+    /// that most text gets.
+    Unmistakable,
+    /// Also whatever stands where a password goes, for text that every later agent will read.
+    Thorough,
+}
+
+fn findings(text: &str, scan: Scan) -> impl Iterator<Item = (&'static Detector, Range<usize>)> {
+    let detectors = DETECTORS.iter().filter(move |detector| detector.scan <= scan);
+    detectors.flat_map(move |detector| detector.find(text).map(move |place| (detector, place)))
+}
+
+pub fn refuse(field: &str, text: &str, scan: Scan) -> Result<()> {
+    let Some((detector, place)) = findings(text, scan).next() else { return Ok(()) };
+    let line = 1 + text[..place.start].matches('\n').count();
+    Err(Error::invalid(format!(
+        "`{field}` holds what looks like a secret, on line {line} (detector: {}). Nothing was saved. Take it out, or \
+         write a reference instead, such as $API_TOKEN, a key file's path or vault://….",
+        detector.id,
+    )))
+}
+
+pub fn mask(text: &str, scan: Scan) -> Cow<'_, str> {
+    let places = findings(text, scan).map(|(_, place)| place).sorted_by_key(|place| place.start);
+    let (mut masked, mut copied) = (String::new(), 0);
+    for place in places {
+        if place.start >= copied {
+            masked.extend([&text[copied..place.start], MASK]);
+        }
+        copied = copied.max(place.end);
+    }
+    if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Joined at run time, so that no scanner takes this file for a leak.
+    fn sample(text: &str) -> String {
+        text.replace('§', "").replace("<20>", "a1B2c3D4e5F6g7H8i9J0")
+    }
+
+    #[test]
+    fn each_detector_finds_its_kind_and_masks_only_the_value() {
+        let cases = [
+            (
+                "private-key",
+                "-----BEGIN OPENSSH PRIVATE §KEY-----\nb3Blbn\n-----END OPENSSH PRIVATE KEY----- ok",
+                "[secret] ok",
+            ),
+            ("jwt", "got ey§JhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.<20>", "got [secret]"),
+            ("github-token", "(gh§p_<20>)", "([secret])"),
+            ("github-pat", "github_§pat_11_<20>", "[secret]"),
+            ("openai-key", "ключ:s§k-proj-<20>", "ключ:[secret]"),
+            ("gitlab-token", "gl§pat-<20>", "[secret]"),
+            ("slack-token", "xo§xb-123-<20>", "[secret]"),
+            ("aws-access-key", "AK§IAIOSFODNN7ABCDEFG.", "[secret]."),
+            ("url-credentials", "redis://:hunter2@db/0", "redis://:[secret]@db/0"),
+            ("curl-user", "curl -s -u bob:hunter2 x", "curl -s -u bob:[secret] x"),
+            ("password-flag", "tool --api-key 'hunter 2' x", "tool --api-key [secret] x"),
+            ("auth-header", "Authorization: Basic Ym9iOmh1bnRlcjI=", "Authorization: Basic [secret]"),
+            ("token-header", "authorization: token 9944b09199", "authorization: token [secret]"),
+            ("sshpass", "sshpass -p hunter ssh x", "sshpass -p [secret] ssh x"),
+            ("mysql-password", "mysql -u root -phunter db", "mysql -u root -p[secret] db"),
+            (
+                "docker-login-password",
+                "docker login -u bob -p hunter reg",
+                "docker login -u bob -p [secret] reg",
+            ),
+            ("redis-password", "redis-cli -h db -a hunter ping", "redis-cli -h db -a [secret] ping"),
+            ("secret-assignment", "DB_PASSWORD=hunter ./run", "DB_PASSWORD=[secret] ./run"),
+            ("secret-assignment", r#"{"client_secret": "s3cr3t-value"}"#, r#"{"client_secret": [secret]}"#),
+        ];
+        for (detector, text, masked) in cases {
+            let text = sample(text);
+            assert!(
+                refuse("text", &text, Scan::Thorough)
+                    .unwrap_err()
+                    .message
+                    .contains(&format!("(detector: {detector})")),
+                "{text}"
+            );
+            assert_eq!(mask(&text, Scan::Thorough), masked);
+        }
+    }
+
+    #[test]
+    fn references_and_look_alikes_pass() {
+        let harmless = [
+            "task-create-checkout-page-flow",
+            "risk-assessment-for-release-2027-01",
+            "sk-learn-compatible-estimator-wrapper",
+            "Basic authentication, and a basic callback",
+            "Bearer tokens expire",
+            "https://example.com/reset?token=&next=1",
+            "password: required",
+            "key: value2",
+            "The primary key=id and max_tokens=4096, with bypass=true",
+            "if token == expected { pass }",
+            "postgres://app:$DB_PASSWORD@db and https://example.com:8080/a@b",
+            "curl -u \"$USER:${PASS}\" -H \"Authorization: Bearer $(relaybay token)\"",
+            "docker run -u 1000:1000 app",
+            "--password env:DB_PASS --token %TOKEN% --secret vault://kv/app --api-key API_KEY_NAME",
+            "--token-file ~/.token --password-stdin",
+            "key=~/.ssh/acme_live ssh_key=id_ed25519 tls_key=server.pem secret=op://a/b password=<yours>",
+            "mysql -u root -p db, then mysql -P3306",
+            "-----BEGIN PUBLIC KEY-----",
+        ];
+        for text in harmless {
+            assert_eq!(mask(text, Scan::Thorough), text);
+        }
+    }
+
+    #[test]
+    fn two_megabytes_of_near_matches_are_scanned_in_one_pass() {
+        for near in ["sk-", "eyJa.", "mysql ", "curl -u ", "password", "://a:", "key=$A ", "-----BEGIN "] {
+            let text = near.repeat(2_000_000 / near.len());
+            assert!(refuse("body", &text, Scan::Thorough).is_ok(), "{near}");
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn no_text_panics_and_a_key_in_it_is_never_left(
+            before in r#"(\PC|token=|--pass |://|Bearer |mysql -p|["':@\n ]){0,30}"#,
+            after in r#"(\PC|token=|["':@\n ]){0,30}"#,
+        ) {
+            let key = sample("gh§p_<20>");
+            let text = format!("{before} {key} {after}");
+            prop_assert!(!mask(&text, Scan::Thorough).contains(&key));
+            prop_assert!(!refuse("text", &text, Scan::Unmistakable).unwrap_err().message.contains(&key));
+        }
+    }
+}
