@@ -95,6 +95,15 @@ fn run_twice_over_the_users_own_settings_and_then_removed_they_are_as_before() {
 }
 
 #[test]
+fn remove_keeps_a_comment_that_stands_above_its_table() {
+    let sandbox = with_clients("2.1.358");
+    let own = "model = \"gpt\"\n# model = \"other\"\n";
+    sandbox.write(FILES[3], format!("{own}[mcp_servers.relaybay]\ncommand = \"relaybay\"\n"));
+    sandbox.output(&["setup", "--remove"]);
+    assert_eq!(contents(&sandbox)[3].as_deref(), Some(own));
+}
+
+#[test]
 fn a_symlink_stays_one_and_an_earlier_install_is_replaced() {
     let sandbox = with_clients("2.1.358");
     let earlier = json!({ "hooks": { "Stop": [{ "hooks": [{ "command": "/old/relaybay hook" }, { "command": "mine" }] }] } });

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::Value;
 use shared::Client;
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, value};
 
 use super::{Edit, Installed, Registration, SERVER, chosen_folder, file, folder, hooks, json};
 
@@ -58,18 +58,23 @@ fn register(text: &str, wanted: Option<&Registration>) -> Result<String> {
     let before = config.to_string();
     match wanted {
         Some(wanted) => fill(table(table(config.as_table_mut(), SERVERS)?, SERVER)?, wanted)?,
-        None => {
-            _ = config
-                .get_mut(SERVERS)
-                .and_then(Item::as_table_like_mut)
-                .map(|servers| servers.remove(SERVER))
-        }
+        None => unregister(&mut config),
     }
     Ok(match config.to_string() {
         after if after == before => text.into(),
         after if text.contains("\r\n") => after.replace("\r\n", "\n").replace('\n', "\r\n"),
         after => after,
     })
+}
+
+/// Comments above the table are the user's, often settings that are switched off, so they go to the end.
+fn unregister(config: &mut DocumentMut) {
+    let servers = config.get_mut(SERVERS).and_then(Item::as_table_like_mut);
+    let Some(Item::Table(server)) = servers.and_then(|servers| servers.remove(SERVER)) else { return };
+    if let Some(comments) = server.decor().prefix().and_then(RawString::as_str).filter(|it| it.contains('#'))
+    {
+        config.set_trailing(format!("{comments}{}", config.trailing().as_str().unwrap_or_default()));
+    }
 }
 
 fn fill(server: &mut dyn TableLike, wanted: &Registration) -> Result<()> {

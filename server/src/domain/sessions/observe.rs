@@ -94,16 +94,17 @@ async fn track(app: &App, seen: Observation) -> Result<Option<Answer>> {
 
     let looks_around = known.as_ref().is_none_or(|session| seen.is_news_of_place(session));
     let folder = if looks_around { seen.folder().await } else { None };
-    if let (Some(session), Moment::Stop { .. }) = (known, &seen.moment)
-        && let Some(cwd) = seen.cwd.clone().filter(|_| !seen.terminal.remote)
-    {
-        tokio::spawn(place::follow_branch(app.clone(), session, cwd));
-    }
+    let ends_local_turn = matches!(seen.moment, Moment::Stop { .. }) && !seen.terminal.remote;
+    let followed = known.zip(seen.cwd.clone()).filter(|_| ends_local_turn);
     let process = seen.terminal.process.clone().filter(|_| !seen.terminal.remote);
     let answer =
         app.write(Role::Agent.into(), async move |w| record(w, &seen, folder.as_ref()).await).await?;
     if let Some(process) = process {
         lifecycle::watch(app, &process);
+    }
+    // Last, so that the answer is sent before starting git holds up this thread.
+    if let Some((session, cwd)) = followed {
+        tokio::spawn(place::follow_branch(app.clone(), session, cwd));
     }
     Ok(answer.value)
 }
