@@ -46,6 +46,7 @@ test('the owner creates a task by keyboard', async ({ page, owner, agent }) => {
   await page.keyboard.press('Control+Enter');
   await expect(owner.card('acme-shop-2', 'dev')).toContainText('Cart icon');
   expect(await agent.call('task_get', { task: 'acme-shop-2' })).toContain('size: S');
+  await expect(owner.dialog).toBeHidden();
 
   await page.keyboard.press('c');
   await expect(owner.dialog.getByLabel('Title')).toHaveValue('');

@@ -12,8 +12,10 @@ pub fn Dialog(open: RwSignal<bool>, title: &'static str, children: ChildrenFn) -
         Some(dialog) => dialog.close(),
         None => {}
     });
+    // The event comes a frame late, when the dialog may be open again.
+    let closed = move |_| open.set(element.get_untracked().is_some_and(|dialog| dialog.open()));
     view! {
-        <dialog node_ref=element aria-label=title on:close=move |_| open.set(false)>
+        <dialog node_ref=element aria-label=title on:close=closed>
             <h2>{title}</h2>
             {move || contents.get().then(|| children())}
         </dialog>
