@@ -12,15 +12,6 @@ fn mark(server: &Server, step: u32, status: &str, mut more: Value) -> Result<Str
     server.try_call("plan_step_update", more)
 }
 
-fn statuses(server: &Server) -> Vec<Value> {
-    server.get("/tasks/1/plan")["steps"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|step| step["status"].clone())
-        .collect()
-}
-
 #[test]
 fn a_plan_is_worked_step_by_step_and_stays_accepted() {
     let server = planned();
@@ -84,7 +75,7 @@ fn only_new_titles_or_a_new_order_make_it_a_draft_again() {
     server.on_task("plan_set", steps(&["Table", "Page", "Picker"])).has("accepted, 2/3");
     assert!(server.logged_by(|| server.on_task("plan_set", steps(&["Table", "Page", "Picker"]))).is_empty());
     server.on_task("plan_set", steps(&["Table", "Picker"])).has("a draft again");
-    assert_eq!(statuses(&server), ["done", "pending"]);
+    assert_eq!(server.step_statuses("plan"), ["done", "pending"]);
 
     server.on_task("plan_set", steps(&[])).has("Removed the plan");
     server.on_task("plan_get", json!({})).has("has no plan");

@@ -7,15 +7,6 @@ fn in_review() -> Server {
     server
 }
 
-fn statuses(server: &Server) -> Vec<Value> {
-    server.get("/tasks/1/review")["steps"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|step| step["status"].clone())
-        .collect()
-}
-
 #[test]
 fn each_decision_reaches_the_agent_in_the_agreed_words() {
     let server = in_review();
@@ -54,7 +45,7 @@ fn a_step_keeps_its_status_while_its_text_stays_and_a_removed_ones_screenshots_s
 
     let logged = server.logged_by(|| server.on_task("review_steps_set", steps(&["A", "B2"])));
     assert_eq!(logged, ["review.step_updated", "review.step_removed"]);
-    assert_eq!(statuses(&server), ["accepted", "open"]);
+    assert_eq!(server.step_statuses("review"), ["accepted", "open"]);
     server
         .on_task("review_get", json!({}))
         .has("## Screenshots of no step\n- screenshot #1")
@@ -62,7 +53,7 @@ fn a_step_keeps_its_status_while_its_text_stays_and_a_removed_ones_screenshots_s
 
     server.on_task("review_step_update", json!({ "step": 1, "title": "A" })).has("No changes");
     server.on_task("review_step_update", json!({ "step": 1, "details": "More" }));
-    assert_eq!(statuses(&server), ["open", "open"]);
+    assert_eq!(server.step_statuses("review"), ["open", "open"]);
 }
 
 #[test]
@@ -93,6 +84,6 @@ fn a_decision_on_a_step_that_has_changed_is_refused_with_those_sent_beside_it() 
         change(&server);
         let as_loaded = json!([{ "step": 1, "revision": 1, "verdict": "accept" }, { "step": 2, "revision": 2, "verdict": "accept" }]);
         server.api("POST", "/tasks/1/review/decisions", as_loaded).expect(409).text.has("changed step 2");
-        assert_eq!(statuses(&server), ["open", "open"]);
+        assert_eq!(server.step_statuses("review"), ["open", "open"]);
     }
 }

@@ -146,6 +146,12 @@ impl Server {
         )
     }
 
+    /// `part` is `plan` or `review`.
+    pub fn step_statuses(&self, part: &str) -> Vec<Value> {
+        let view = self.get(&format!("/tasks/1/{part}"));
+        view["steps"].as_array().unwrap().iter().map(|step| step["status"].clone()).collect()
+    }
+
     /// The events that `action` logs, oldest first.
     pub fn events_of<T>(&self, action: impl FnOnce() -> T) -> Vec<Value> {
         let before = self.get("/activity?limit=1")["items"][0]["id"].as_i64();
