@@ -1,7 +1,7 @@
 //! What a hook event does to its session, and what the agent is told in return.
 //!
-//! This runs twice for each tool call of each agent. Unless a status changes or a comment is
-//! waiting, it reads one row and writes nothing.
+//! This runs twice for each tool call of each agent. Unless a status changes, a comment waits or
+//! a plan reminder is due, it reads one row and writes nothing.
 
 use shared::{Role, Session, Status};
 use tokio::sync::oneshot;
