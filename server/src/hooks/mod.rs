@@ -18,8 +18,7 @@ use self::wire::HookEvent;
 use crate::{
     api::extract::Query,
     domain::{
-        App,
-        comments::{self, Woken},
+        App, comments,
         secrets::{self, Scan},
         sessions::{self, Answer, Terminal},
     },
@@ -53,12 +52,8 @@ async fn event(
 
 /// The long poll of Claude Code's wake-up hook.
 async fn wait(State(app): State<App>, event: HookEvent) -> Result<Response> {
-    Ok(respond(
-        match comments::wait(&app, event.hook_id()?, event.hook_event_name == "SessionStart").await? {
-            Woken::With(letters) => Some(json!({ "wake": wording::mail(&letters) })),
-            Woken::Not => None,
-        },
-    ))
+    let letters = comments::wait(&app, event.hook_id()?, event.hook_event_name == "SessionStart").await?;
+    Ok(respond(letters.map(|letters| json!({ "wake": wording::mail(&letters) }))))
 }
 
 fn respond(answer: Option<Value>) -> Response {

@@ -10,7 +10,7 @@ pub use self::{
     delivery::Letter,
     read::{Conversation, conversation},
     thread::Thread,
-    wake::{LONGEST_WAIT, Woken, wait},
+    wake::{LONGEST_WAIT, wait},
     write::{Read, acknowledge, mark_replies_read, post, reply},
 };
 pub(super) use self::{

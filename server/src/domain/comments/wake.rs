@@ -21,12 +21,6 @@ pub const LONGEST_WAIT: Duration = Duration::from_secs(23 * 60 * 60);
 /// How long a session's start may take to be recorded.
 const START_PATIENCE: Duration = Duration::from_secs(5);
 
-pub enum Woken {
-    With(Vec<Letter>),
-    /// The session went back to work or ended, a newer wait took over, or the time is up.
-    Not,
-}
-
 fn can_be_woken(app: &App, session: &Tracked) -> bool {
     let sits_at_its_prompt = session.status == Some(Status::Idle) || is_at_first_prompt(app, session);
     session.has_mail && sits_at_its_prompt && !session.is_guessed()
@@ -56,22 +50,30 @@ async fn due_in(app: &App, session: &Tracked) -> Result<Option<Duration>> {
 
 /// Waits until the session is idle and has comments. The wait may begin before the Stop or, `at_start`,
 /// the SessionStart that it comes with is recorded, since the client runs both hooks at once.
-pub async fn wait(app: &App, hook_id: &str, at_start: bool) -> Result<Woken> {
+///
+/// `None` if the session went back to work or ended, a newer wait took over, or the time is up.
+pub async fn wait(app: &App, hook_id: &str, at_start: bool) -> Result<Option<Vec<Letter>>> {
     let bus = app.store.subscribe();
     let listening = Listening::start(app, hook_id);
     tokio::select! {
         woken = listen(app, hook_id, bus, at_start) => woken,
-        () = listening.replaced.cancelled() => Ok(Woken::Not),
-        () = tokio::time::sleep(LONGEST_WAIT) => Ok(Woken::Not),
+        () = listening.replaced.cancelled() => Ok(None),
+        () = tokio::time::sleep(LONGEST_WAIT) => Ok(None),
         () = app.stopping.cancelled() => Err(Error::unavailable("relaybay is stopping. Wait again once it is back.")),
     }
 }
 
-async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>, at_start: bool) -> Result<Woken> {
+async fn listen(
+    app: &App,
+    hook_id: &str,
+    mut bus: Receiver<Change>,
+    at_start: bool,
+) -> Result<Option<Vec<Letter>>> {
     let (mut has_begun, starts_by) = (!at_start, Instant::now() + START_PATIENCE);
     loop {
         let session = Tracked::by_hook(&mut *app.store.pool().acquire().await?, hook_id).await?;
-        if session.as_ref().is_none_or(|it| !it.has_current(hook_id) || it.has_ended()) && !has_begun {
+        let session = session.filter(|it| it.has_current(hook_id) && !it.has_ended());
+        if session.is_none() && !has_begun {
             let is_status = |change: &Change| matches!(change, Change::StatusChanged { .. });
             has_begun = next(&mut bus, starts_by.saturating_duration_since(Instant::now()), is_status)
                 .await
@@ -79,21 +81,21 @@ async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>, at_start: b
             continue;
         }
         has_begun = true;
-        let Some(session) = session.filter(|it| it.has_current(hook_id) && !it.has_ended()) else {
-            return Ok(Woken::Not);
+        let Some(session) = session else {
+            return Ok(None);
         };
         let due = due_in(app, &session).await?.unwrap_or(LONGEST_WAIT);
         if due.is_zero() {
             let letters = hand_over(app, session.id).await?;
             if !letters.is_empty() {
-                return Ok(Woken::With(letters));
+                return Ok(Some(letters));
             }
         }
         let news = next(&mut bus, due, |change| change.sessions().any(|id| id == session.id)).await;
         if matches!(news, Some(Change::StatusChanged { status: Status::Working, .. }))
             && !is_at_first_prompt(app, &session)
         {
-            return Ok(Woken::Not);
+            return Ok(None);
         }
     }
 }
