@@ -7,16 +7,24 @@ use leptos_router::{
 };
 
 use crate::{
-    components::{keys, page::redirect, sidebar::Sidebar, toasts::ToastStack},
+    components::{
+        confirm::{ConfirmDialog, Confirmer},
+        keys,
+        page::redirect,
+        sidebar::Sidebar,
+        toasts::ToastStack,
+    },
     pages::{
         activity::ActivityPage,
         agents::AgentsPage,
         board::BoardPage,
         inbox::InboxPage,
         not_found::NotFound,
+        policy::PolicySettings,
         projects::{Landing, ProjectsPage},
         settings::{Integrations, SettingsPage, ThisBrowser},
         sign_in::SignInPage,
+        stands::StandsPage,
         task::TaskPage,
     },
     state::{
@@ -48,6 +56,7 @@ pub fn App() -> impl IntoView {
 fn Frame() -> impl IntoView {
     provide_context(Clock::start());
     provide_context(Toasts::default());
+    provide_context(Confirmer::new());
     provide_context(Live::connect());
     provide_context(Projects::load());
     provide_context(Sessions::load());
@@ -65,14 +74,17 @@ fn Frame() -> impl IntoView {
                     <Route path=path!("/agents") view=AgentsPage />
                     <ParentRoute path=path!("/settings") view=SettingsPage>
                         <Route path=path!("integrations") view=Integrations />
+                        <Route path=path!("policy") view=PolicySettings />
                         <Route path=path!("browser") view=ThisBrowser />
                         <Route path=path!("") view=|| redirect("/settings/integrations".into()) />
                     </ParentRoute>
                     <Route path=path!("/activity") view=ActivityPage />
                     <Route path=path!("/p/:slug") view=BoardPage />
+                    <Route path=path!("/p/:slug/environments") view=StandsPage />
                     <Route path=path!("/t/:key") view=TaskPage />
                 </Routes>
             </main>
+            <ConfirmDialog />
             <ToastStack />
         </Router>
     }

@@ -33,6 +33,10 @@ export class Session {
     return this.uses(`mcp__relaybay__${tool}`, input);
   }
 
+  runs(client: Client, command: string): Promise<string> {
+    return client === 'claude' ? this.uses('Bash', { command }) : this.uses('exec_command', { cmd: command });
+  }
+
   /** Ends the turn. */
   says(text: string): Promise<void> {
     return this.answer({ text });
@@ -114,10 +118,12 @@ export class Machine {
     server.cli('setup', '--apply');
   }
 
-  /** `claude -p` or `codex exec`. The flag stands in for the owner's answer to Codex's trust prompt. */
-  headless(client: Client): Headless {
+  /** `claude -p` or `codex exec`. The flag stands in for the owner's answer to Codex's trust prompt.
+   * With `anyCommand`, the client's own permissions hold back no shell command. */
+  headless(client: Client, anyCommand = false): Headless {
     const { session, env } = this.next();
     const args = client === 'claude' ? ['-p', 'Work', '--permission-mode', 'dontAsk'] : ['exec', '--dangerously-bypass-hook-trust', 'Work'];
+    if (anyCommand) args.push(...(client === 'claude' ? ['--allowed-tools', 'Bash'] : ['--sandbox', 'danger-full-access']));
     const child = spawn(client, args, { cwd: this.repo, env, stdio: 'ignore' });
     this.children.push(child);
     return { session, exited: once(child, 'exit').then(([code]) => code as unknown) };

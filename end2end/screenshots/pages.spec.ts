@@ -20,6 +20,9 @@ const PAGES = {
   agents: ['/agents', '.item'],
   session: ['/agents?session=5', '.fields'],
   integrations: ['/settings/integrations', '.item'],
+  stands: ['/p/acme-shop/environments', '.stand'],
+  policy: ['/settings/policy?scope=acme-shop', '.settings'],
+  journal: ['/activity?live=true', '.feed li'],
   projects: ['/projects', '.item'],
   activity: ['/activity', '.feed li'],
 } as const;

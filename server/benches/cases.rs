@@ -8,7 +8,7 @@ use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 use crate::{
     corpus::{Corpus, new_task, session, stage, words},
     measure::Bench,
-    support::{Agent, Bridge, PNG, Value, json},
+    support::{Agent, Bridge, DELETE_POD, PNG, Value, json},
 };
 
 const READ: &str = "Floor: an empty HTTP route";
@@ -16,11 +16,14 @@ const WRITE: &str = "Floor: that, and one flushed SQLite insert";
 const PROCESS: &str = "Floor: an empty process";
 
 pub fn all(bench: &mut Bench, corpus: &Corpus) {
+    corpus.server.call("project_upsert", json!({ "slug": "acme-shop" }));
+    corpus.server.add_stands();
     floors(bench, corpus);
     tools(bench, corpus);
     api(bench, corpus);
     stdio(bench, corpus);
     hooks(bench, corpus);
+    guard(bench, corpus);
     commands(bench, corpus);
 }
 
@@ -73,6 +76,8 @@ fn tools(bench: &mut Bench, corpus: &Corpus) {
             &|| json!({ "project": "main", "since_id": fastrand::usize(..corpus.events - 100) }),
         ),
         ("rules_get", READ, &|| json!({ "project": "main" })),
+        ("environments_get", READ, &|| json!({ "project": "acme-shop" })),
+        ("policy_get", READ, &|| json!({ "project": "acme-shop", "environment": "live" })),
         ("project_upsert", WRITE, &|| json!({ "slug": "extra", "description": words(10) })),
         ("task_create", WRITE, &|| new_task("extra")),
         ("task_update", WRITE, &|| json!({ "task": task(), "next_step": words(8), "session": session() })),
@@ -177,6 +182,28 @@ fn hooks(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
         let run = |()| server.sandbox.feed(&["hook"], &[], &event).wait();
         bench.time(&format!("CLI hook, about {name}"), Some(PROCESS), || (), run);
     }
+}
+
+fn guard(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
+    let agent = Agent::claude(server, "bench");
+    let script = |length| {
+        format!("cd src && cat > notes.md <<'EOF'\n{}\nEOF\ngit diff --stat | tail -3", words(length))
+    };
+    bench.time("Guard, a script of about 1 kB", Some(READ), || script(130), |script| agent.runs(&script));
+    bench.time("Guard, a script of about 1 MB", Some(READ), || script(130_000), |script| agent.runs(&script));
+    bench.time(
+        "Guard, a refusal on live",
+        Some(WRITE),
+        || (),
+        |()| assert_eq!(agent.runs(DELETE_POD), "deny"),
+    );
+
+    let event =
+        agent.payload("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": script(130) } }));
+    let run = |args: &[&str]| server.sandbox.feed(args, &[], &event).wait();
+    bench.time("CLI hook, with the guard", Some(PROCESS), || (), |()| run(&["hook"]));
+    let no_server = ["hook", "--token-file", "missing"];
+    bench.time("CLI hook, with the guard and no server", Some(PROCESS), || (), |()| run(&no_server));
 }
 
 fn commands(bench: &mut Bench, Corpus { server, .. }: &Corpus) {

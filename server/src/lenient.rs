@@ -81,7 +81,11 @@ impl Place {
         let Some(kind) = schema["type"].as_str() else { return Ok(value) };
         let fitted = match (kind, convert(value, kind)) {
             ("object", Value::Object(members)) => return self.object(members, schema),
-            ("array", Value::Array(items)) => return self.array(items, &schema["items"]),
+            ("array", Value::Array(items))
+                if schema["maxItems"].as_u64().is_none_or(|max| items.len() as u64 <= max) =>
+            {
+                return self.array(items, &schema["items"]);
+            }
             ("string", Value::String(text)) => match schema["enum"].as_array() {
                 Some(words) => words
                     .iter()
@@ -154,12 +158,12 @@ impl Place {
     }
 }
 
-/// `next_step`, `NEXT_STEP`, `nextStep` and `next-step` are the same key.
-fn same_key(name: &str, spelling: &str) -> bool {
+/// `next_step`, `NEXT_STEP`, `nextStep` and `next-step` are the same key. A dash at the end is an operator.
+pub fn same_key(name: &str, spelling: &str) -> bool {
     fn letters(key: &str) -> impl Iterator<Item = u8> {
         key.bytes().filter(|byte| !b"_-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     }
-    letters(name).eq(letters(spelling))
+    letters(name).eq(letters(spelling)) && name.ends_with('-') == spelling.ends_with('-')
 }
 
 /// `value` as a `kind`, where it is one written another way; else unchanged.
@@ -202,6 +206,9 @@ fn expected(schema: &Value) -> String {
             format!("a whole number from {} to {}", range(schema).start(), range(schema).end())
         }
         Some("boolean") => "true or false".into(),
+        Some("array") if schema["maxItems"].is_u64() => {
+            format!("a list of at most {} items", schema["maxItems"])
+        }
         Some("array") => "a list".into(),
         Some("object") => "an object".into(),
         _ if schema["maxLength"].is_u64() => format!("text of at most {} characters", schema["maxLength"]),

@@ -12,10 +12,12 @@ mod git;
 mod home;
 mod hooks;
 mod http;
+mod json;
 mod lenient;
 mod mcp;
 mod server;
 mod settings;
 mod store;
+mod text_file;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -14,10 +14,10 @@ use tokio::{
 };
 
 use crate::{
-    domain::App,
+    domain::{App, policy},
     home::{Home, ServerLock},
     http,
-    settings::Settings,
+    settings::{BadSettings, Settings},
 };
 
 /// How long requests get to finish once the server is told to stop.
@@ -34,6 +34,9 @@ impl Server {
     /// Connections queue up from here on, and are answered once `run` is called.
     pub async fn start(home: Home, settings: Settings) -> Result<Self> {
         home.create()?;
+        policy::file::read_valid(&home)
+            .with_context(|| format!("in {}", home.policy().display()))
+            .context(BadSettings)?;
         let lock = home.lock()?;
         let (host, port) = (settings.host.trim_matches(['[', ']']), settings.port);
         let listener = TcpListener::bind((host, port))

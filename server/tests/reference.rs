@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::support::*;
 
-fn assert_current(page: &str, text: &str) {
+pub fn assert_current(page: &str, text: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(page);
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&file, text).unwrap();

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Actor, AttachmentId, CommentId, DecisionId, EventId, Field, Link, Reason, ReportId, SessionId, Slug,
-    Stage, Status, StepStatus, TaskKey, Timestamp, keywords::keywords,
+    AccessKind, Actor, AttachmentId, CommentId, DecisionId, EventId, Field, Link, LiveAction, ProposalId,
+    Reason, ReportId, SessionId, Slug, Stage, StandKind, Status, StepStatus, TaskKey, Timestamp,
+    keywords::keywords,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -95,6 +96,34 @@ pub enum Change {
     ReportAdded { report: ReportId, status: Option<String>, summary: String },
     #[serde(rename = "decision.added")]
     DecisionAdded { decision: DecisionId, summary: String, supersedes: Option<DecisionId> },
+    #[serde(rename = "environment.created")]
+    EnvironmentCreated { environment: String, kind: StandKind },
+    #[serde(rename = "environment.updated")]
+    EnvironmentUpdated { environment: String, fields: Vec<String> },
+    #[serde(rename = "environment.deleted")]
+    EnvironmentDeleted { environment: String },
+    #[serde(rename = "environment.access_added")]
+    AccessAdded { environment: String, kind: AccessKind },
+    #[serde(rename = "environment.access_updated")]
+    AccessUpdated { environment: String, kind: AccessKind },
+    #[serde(rename = "environment.access_removed")]
+    AccessRemoved { environment: String, kind: AccessKind },
+    #[serde(rename = "environment.proposed")]
+    EnvironmentProposed { proposal: ProposalId, target: String },
+    #[serde(rename = "environment.proposal_accepted")]
+    EnvironmentProposalAccepted { proposal: ProposalId, target: String },
+    #[serde(rename = "environment.proposal_rejected")]
+    EnvironmentProposalRejected { proposal: ProposalId, target: String },
+    #[serde(rename = "policy.updated")]
+    PolicyUpdated { scope: String },
+    #[serde(rename = "policy.proposed")]
+    PolicyProposed { proposal: ProposalId, target: String },
+    #[serde(rename = "policy.proposal_accepted")]
+    PolicyProposalAccepted { proposal: ProposalId, target: String },
+    #[serde(rename = "policy.proposal_rejected")]
+    PolicyProposalRejected { proposal: ProposalId, target: String },
+    #[serde(rename = "live.action")]
+    LiveAction(LiveAction),
 }
 
 impl Change {
@@ -113,6 +142,33 @@ impl Change {
             _ => [None, None],
         };
         about.into_iter().flatten()
+    }
+
+    /// Whether it may change which stands there are, or what the policy says of them.
+    pub fn is_about_access(&self) -> bool {
+        matches!(
+            self,
+            Self::ProjectCreated { .. }
+                | Self::PolicyUpdated { .. }
+                | Self::EnvironmentCreated { .. }
+                | Self::EnvironmentUpdated { .. }
+                | Self::EnvironmentDeleted { .. }
+                | Self::AccessAdded { .. }
+                | Self::AccessUpdated { .. }
+                | Self::AccessRemoved { .. }
+        )
+    }
+
+    pub fn is_about_a_proposal(&self) -> bool {
+        matches!(
+            self,
+            Self::EnvironmentProposed { .. }
+                | Self::EnvironmentProposalAccepted { .. }
+                | Self::EnvironmentProposalRejected { .. }
+                | Self::PolicyProposed { .. }
+                | Self::PolicyProposalAccepted { .. }
+                | Self::PolicyProposalRejected { .. }
+        )
     }
 
     pub fn is_about_a_comment(&self) -> bool {

@@ -27,8 +27,10 @@ newtypes! { i64, derive(Clone, Copy):
     /// Events are numbered in the order in which they were committed.
     EventId,
     ProjectId,
+    ProposalId,
     ReportId,
     SessionId,
+    StandId,
     TaskId,
 }
 

@@ -1,5 +1,8 @@
 //! The most that each kind of text may hold, in characters, and the most items in a list.
 
+/// An access field's name.
+pub const WORD: usize = 40;
+pub const STAND_NAME: usize = 60;
 pub const SLUG: usize = 63;
 /// Names of projects, sessions, trackers and people, and issue keys.
 pub const NAME: usize = 100;
@@ -7,10 +10,13 @@ pub const NAME: usize = 100;
 pub const TITLE: usize = 200;
 /// A decision's source, a step's outcome and deviation, and the reason for a plan.
 pub const REMARK: usize = 300;
+/// A stand's URL and each of its access values.
+pub const REFERENCE: usize = 500;
 /// A task's short fields, a project's description and path, a decision, a plan step's details
 /// and a caption.
 pub const NOTE: usize = 2_000;
 pub const COMMENT: usize = 4_000;
+pub const STAND_NOTES: usize = 4_000;
 pub const REVIEW_STEP: usize = 10_000;
 /// A task's description and progress, and the rules' guidance and template.
 pub const PROSE: usize = 20_000;
@@ -19,3 +25,8 @@ pub const REPORT: usize = 200_000;
 pub const PLAN_STEPS: usize = 30;
 pub const REVIEW_STEPS: usize = 50;
 pub const TODO_ITEMS: usize = 50;
+pub const ACCESS_FIELDS: usize = 20;
+/// A stand's access entries, and the names by which the guard knows it.
+pub const STAND_NAMES: usize = 50;
+/// In one project.
+pub const STANDS: usize = 200;

@@ -36,6 +36,8 @@ keywords! {
         NotFound = "not_found",
         /// The thing is no longer as the caller expected, or already exists.
         Conflict = "conflict",
+        /// It would widen agents' access on live. Send it again with `confirm=true`.
+        Unconfirmed = "unconfirmed",
         TooLarge = "too_large",
         /// The working rules, in strict mode, refuse the change.
         Rules = "rules",

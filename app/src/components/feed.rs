@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use leptos::prelude::*;
-use shared::{Change, Event, LiveEvent, Page, Slug, TaskKey};
+use shared::{Change, Event, LiveAction, LiveEvent, Page, Slug, TaskKey};
 
 use super::{
     button::Button,
@@ -45,12 +45,18 @@ impl Scope {
 }
 
 #[component]
-pub fn Feed(scope: Scope) -> impl IntoView {
+pub fn Feed(
+    scope: Scope,
+    /// Only the journal of actions on live stands.
+    #[prop(optional)]
+    live: bool,
+) -> impl IntoView {
     let feed = RwSignal::new(Page::<Event> { items: Vec::new(), more: false });
     let room = StoredValue::new(LIVE_ROWS);
-    let (path, names_subject) = (StoredValue::new(scope.path()), !matches!(scope, Scope::Task(_)));
+    let (path, names_subject) =
+        (StoredValue::new(format!("{}&live={live}", scope.path())), !matches!(scope, Scope::Task(_)));
     let updated = move |LiveEvent { event, .. }: &LiveEvent| {
-        if scope.holds(event) {
+        if scope.holds(event) && (!live || matches!(event.change, Change::LiveAction(_))) {
             feed.update(|feed| insert(feed, event, room.get_value()));
         }
     };
@@ -77,7 +83,9 @@ pub fn Feed(scope: Scope) -> impl IntoView {
                 </For>
             </ol>
             <Show when=move || feed.read().items.is_empty()>
-                <Empty title="Nothing has happened yet">"Every change by you or an agent will be listed here."</Empty>
+                <Empty title=if live { "No agent has touched a live stand" } else { "Nothing has happened yet" }>
+                    {if live { "Each command that names one will be listed here, with the guard's decision." } else { "Every change by you or an agent will be listed here." }}
+                </Empty>
             </Show>
             <Show when=move || feed.read().more>
                 <Button on:click=show_older>"Show older"</Button>
@@ -100,9 +108,12 @@ fn Row(event: Event, names_subject: bool) -> impl IntoView {
         (Some(key), _) => Some((format!("/t/{key}"), key.0)),
         (None, project) => project.map(|slug| (format!("/p/{slug}"), slug.0)),
     };
-    let warnings = match &event.change {
-        Change::StageChanged { warnings, .. } => warnings.clone(),
-        _ => Vec::new(),
+    let detail = match event.change.clone() {
+        Change::StageChanged { warnings, .. } => {
+            warnings.into_iter().map(|warning| tag(Tone::Wait, warning)).collect_view().into_any()
+        }
+        Change::LiveAction(action) => live_action(action).into_any(),
+        _ => ().into_any(),
     };
     view! {
         <li>
@@ -113,9 +124,21 @@ fn Row(event: Event, names_subject: bool) -> impl IntoView {
                 <b>{words::actor(&event.actor)}</b>
                 " "
                 {words::change(&event.change)}
-                {warnings.into_iter().map(|warning| tag(Tone::Wait, warning)).collect_view()}
+                {detail}
             </span>
             {ago(event.at)}
         </li>
+    }
+}
+
+fn live_action(action: LiveAction) -> impl IntoView {
+    let (tone, decision) = words::outcome(action.decision);
+    let rule = action.rule.map(|rule| format!(" · rule {rule}")).unwrap_or_default();
+    view! {
+        <span class="action">
+            {tag(tone, decision)}
+            <code>{action.command}</code>
+            <span class="dim">{format!("level {}{rule}", action.level)}</span>
+        </span>
     }
 }

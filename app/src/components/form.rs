@@ -94,10 +94,15 @@ pub fn Input(
     view! { <label class="labelled"><span>{label}</span>{control}</label> }
 }
 
+#[component]
+pub fn Checkbox(label: &'static str, value: RwSignal<bool>) -> impl IntoView {
+    view! { <label class="row"><input type="checkbox" bind:checked=value /> {label}</label> }
+}
+
 /// A native menu of `(value, label)` choices that always shows `value`.
 #[component]
 pub fn Select(
-    label: &'static str,
+    #[prop(into)] label: Oco<'static, str>,
     choices: Vec<(String, String)>,
     #[prop(into)] value: Signal<String>,
     #[prop(into)] on_pick: Callback<(String,)>,

@@ -1,8 +1,8 @@
 //! The sidebar: places to go, and whether the board is live.
 
 use leptos::prelude::*;
-use leptos_router::components::A;
-use shared::Session;
+use leptos_router::{components::A, hooks::use_location};
+use shared::{Project, Session};
 
 use super::tag::{Tone, dot, tag};
 use crate::state::{
@@ -30,13 +30,26 @@ pub fn Sidebar() -> impl IntoView {
             <A href="/activity">"Activity"</A>
             <A href="/projects" attr:class="heading">"Projects"</A>
             <For each=move || projects.all.get() key=|project| (project.id, project.name.clone()) let:project>
-                <A href=format!("/p/{}", project.slug)><span class="one-line">{project.name}</span></A>
+                <ProjectLinks project />
             </For>
             <div class="foot">
                 <A href="/settings">"Settings"</A>
                 <ConnectionIndicator />
             </div>
         </nav>
+    }
+}
+
+/// The project that is open shows its other pages.
+#[component]
+fn ProjectLinks(project: Project) -> impl IntoView {
+    let (board, path) = (StoredValue::new(format!("/p/{}", project.slug)), use_location().pathname);
+    let is_open = move || format!("{}/", path.read()).starts_with(&format!("{}/", board.read_value()));
+    view! {
+        <A href=board.get_value() exact=true><span class="one-line">{project.name}</span></A>
+        <Show when=is_open>
+            <A href=format!("{}/environments", board.read_value()) attr:class="within">"Stands & access"</A>
+        </Show>
     }
 }
 

@@ -1,8 +1,11 @@
 //! What the board calls things.
 
 use shared::{
-    Actor, Change, Field, FieldChange, Link, Reason, Role, Size, Stage, Status, StepStatus, UnlogReason,
+    Actor, Capability, Change, Field, FieldChange, Link, Outcome, Reason, Role, Size, Stage, Status,
+    StepStatus, UnlogReason,
 };
+
+use super::tag::Tone;
 
 pub fn stage(stage: Stage) -> &'static str {
     match stage {
@@ -22,6 +25,31 @@ pub fn stage_choices() -> Vec<(String, String)> {
 pub fn size_choices() -> Vec<(String, String)> {
     let sizes = Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}")));
     std::iter::once((String::new(), "No size".into())).chain(sizes).collect()
+}
+
+/// For a menu whose values are their own labels.
+pub fn choices(values: &[impl ToString]) -> Vec<(String, String)> {
+    values.iter().map(|value| (value.to_string(), value.to_string())).collect()
+}
+
+pub fn capability(capability: Capability) -> &'static str {
+    match capability {
+        Capability::SignIn => "Sign in",
+        Capability::Ssh => "ssh",
+        Capability::Kubectl => "kubectl",
+        Capability::Db => "Database",
+        Capability::Deploy => "Deploy",
+    }
+}
+
+pub fn outcome(outcome: Outcome) -> (Tone, &'static str) {
+    match outcome {
+        Outcome::Pass => (Tone::Ok, "Passed"),
+        Outcome::Log => (Tone::Wait, "Logged only"),
+        Outcome::Warn => (Tone::Wait, "Warned"),
+        Outcome::Ask => (Tone::Wait, "Asked"),
+        Outcome::Deny => (Tone::Bad, "Denied"),
+    }
 }
 
 pub fn count(count: usize, one: &str, many: &str) -> String {
@@ -135,6 +163,26 @@ pub fn change(change: &Change) -> String {
         Change::InboxRestored { reason: it } => format!("brought “{}” back to the Inbox", reason(*it)),
         Change::ReportAdded { status: Some(status), summary, .. } => format!("reported {status} · {summary}"),
         Change::ReportAdded { status: None, summary, .. } => format!("reported: {summary}"),
+        Change::EnvironmentCreated { environment, kind } => format!("added the {kind} stand “{environment}”"),
+        Change::EnvironmentUpdated { environment, fields } => {
+            format!("changed {} of the stand “{environment}”", fields.join(", ").replace('_', " "))
+        }
+        Change::EnvironmentDeleted { environment } => format!("deleted the stand “{environment}”"),
+        Change::AccessAdded { environment, kind } => format!("added {kind} access to “{environment}”"),
+        Change::AccessUpdated { environment, kind } => format!("changed {kind} access to “{environment}”"),
+        Change::AccessRemoved { environment, kind } => format!("removed {kind} access to “{environment}”"),
+        Change::EnvironmentProposed { target, .. } => format!("proposed a change to the stand {target}"),
+        Change::PolicyProposed { target, .. } => format!("proposed a change to the policy ({target})"),
+        Change::EnvironmentProposalAccepted { proposal, target }
+        | Change::PolicyProposalAccepted { proposal, target } => {
+            format!("accepted proposal #{proposal} for {target}")
+        }
+        Change::EnvironmentProposalRejected { proposal, target }
+        | Change::PolicyProposalRejected { proposal, target } => {
+            format!("rejected proposal #{proposal} for {target}")
+        }
+        Change::PolicyUpdated { scope } => format!("changed the policy ({scope})"),
+        Change::LiveAction(action) => format!("called {} on “{}”", action.tool, action.environment),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),
     }
 }

@@ -24,10 +24,17 @@ pub fn ActivityPage() -> impl IntoView {
         let pick = move |slug: String| set_project.set(Some(slug).filter(|slug| !slug.is_empty()));
         view! { <Select label="Project" choices value on_pick=pick /> }
     };
+    let (live, set_live) = query_signal::<bool>("live");
+    let kinds = [("false", "Everything"), ("true", "Actions on live")]
+        .map(|(value, label)| (value.into(), label.into()));
+    let is_live = move || live.get() == Some(true);
     let scope = move || project.get().map_or(Scope::Everything, |slug| Scope::Project(Slug(slug)));
 
     view! {
-        <Header title="Activity">{filter}</Header>
-        <div class="sheet">{move || view! { <Feed scope=scope() /> }}</div>
+        <Header title="Activity">
+            {filter}
+            <Select label="Kind" choices=kinds.to_vec() value=Signal::derive(move || is_live().to_string()) on_pick=move |it: String| set_live.set((it == "true").then_some(true)) />
+        </Header>
+        <div class="sheet">{move || view! { <Feed scope=scope() live=is_live() /> }}</div>
     }
 }

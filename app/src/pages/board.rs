@@ -1,10 +1,10 @@
 //! A project's board: six columns, and a panel for the open task.
 
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
+use leptos_router::hooks::use_query_map;
 use shared::{Slug, Stage};
 
-use super::not_found::NotFound;
+use super::project::ProjectPage;
 use crate::{
     components::{
         button::Button,
@@ -23,16 +23,7 @@ use crate::{
 
 #[component]
 pub fn BoardPage() -> impl IntoView {
-    let (params, projects) = (use_params_map(), expect_context::<Projects>());
-    let slug = Memo::new(move |_| projects.find(&params.read().get("slug")?).map(|project| project.slug));
-    view! {
-        <Loaded remote=projects.remote>
-            {move || match slug.get() {
-                Some(slug) => view! { <ProjectBoard slug /> }.into_any(),
-                None => view! { <NotFound /> }.into_any(),
-            }}
-        </Loaded>
-    }
+    view! { <ProjectPage page=|project| view! { <ProjectBoard slug=project.slug /> }.into_any() /> }
 }
 
 #[component]

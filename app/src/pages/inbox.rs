@@ -12,6 +12,7 @@ use crate::{
         keys::{let_go, shortcut_when},
         loaded::Loaded,
         page::{Empty, Header},
+        proposal::Proposals,
         session::row::SessionRow,
         task::task_panel,
         words,
@@ -83,9 +84,10 @@ pub fn InboxPage() -> impl IntoView {
                 <For each=move || due.get() key=|task| *task children=row />
                 <h2 class="group" hidden=move || inbox.sessions.read().is_empty()>"Replies from sessions"</h2>
                 <For each=move || inbox.sessions.get() key=|id| *id let:id><SessionRow id /></For>
+                <Proposals concerns=|_: &_| true />
                 <Show when=move || inbox.count() == 0 && due.read().is_empty()>
                     <Empty title="Nothing needs you">
-                        "Plans, reviews and replies will show up here. "
+                        "Plans, reviews, replies and proposals will show up here. "
                         <a href="/settings/browser">"Notifications"</a> " can tell you of them while this tab is hidden."
                     </Empty>
                 </Show>

@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::components::{A, Outlet};
-use shared::{Change, Client, Integration, Link};
+use shared::{Change, Client, Event, Integration, Link};
 
 use super::agents::SessionList;
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
         tag::{Tone, tag},
         time::ago,
     },
-    state::{access, live::Live, notices, remote::Remote, theme::Theme},
+    state::{access, notices, remote::Remote, theme::Theme},
 };
 
 #[component]
@@ -25,6 +25,7 @@ pub fn SettingsPage() -> impl IntoView {
         <div class="sheet">
             <nav class="tabs" aria-label="Settings">
                 <A href="/settings/integrations">"Integrations"</A>
+                <A href="/settings/policy">"Policy"</A>
                 <A href="/settings/browser">"This browser"</A>
             </nav>
             <Outlet />
@@ -35,12 +36,8 @@ pub fn SettingsPage() -> impl IntoView {
 #[component]
 pub fn Integrations() -> impl IntoView {
     let clients = RwSignal::new(Vec::<Integration>::new());
-    let remote = Remote::new("/integrations".into(), move |all| clients.set(all), |_| {});
-    expect_context::<Live>().on_update(move |update| {
-        if matches!(update.event.change, Change::StatusChanged { .. }) {
-            remote.reload();
-        }
-    });
+    let is_news = |event: &Event| matches!(event.change, Change::StatusChanged { .. });
+    let remote = Remote::reloading("/integrations".into(), move |all| clients.set(all), is_news);
     // The owner comes back from the terminal in which they ran setup.
     let returned = window_event_listener(leptos::ev::focus, move |_| remote.reload());
     on_cleanup(move || returned.remove());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use leptos::prelude::*;
-use shared::{Card, InboxDetail, InboxRow, LiveEvent, Reason, Session, SessionId, TaskId};
+use shared::{Card, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId, TaskId};
 
 use super::{clock::Clock, remote::Remote, sessions::Sessions};
 
@@ -28,6 +28,7 @@ pub struct Inbox {
     pub listed: Memo<Vec<Listed>>,
     /// Those with an unread reply in their own thread.
     pub sessions: Memo<Vec<SessionId>>,
+    pub proposals: RwSignal<Vec<Proposal>>,
     pub remote: Remote,
 }
 
@@ -67,7 +68,18 @@ impl Inbox {
                 .collect()
         });
         let with_replies = Memo::new(move |_| sessions.ids(|session: &Session| session.unread_replies > 0));
+        // A proposal's before and after depends on how the stands are now.
+        let proposals = RwSignal::new(Vec::new());
+        Remote::reloading(
+            "/proposals".into(),
+            move |all| proposals.set(all),
+            move |event| {
+                event.change.is_about_a_proposal()
+                    || event.change.is_about_access() && !proposals.read_untracked().is_empty()
+            },
+        );
         Self {
+            proposals,
             entries,
             listed,
             sessions: with_replies,
@@ -85,6 +97,6 @@ impl Inbox {
     }
 
     pub fn count(self) -> usize {
-        self.due().len() + self.sessions.read().len()
+        self.due().len() + self.sessions.read().len() + self.proposals.read().len()
     }
 }

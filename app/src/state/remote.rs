@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use leptos::{prelude::*, task::spawn_local};
 use serde::de::DeserializeOwned;
-use shared::{LiveEvent, Problem};
+use shared::{Event, LiveEvent, Problem};
 
 use super::live::{Connection, Live};
 use crate::api;
@@ -87,6 +87,21 @@ impl Remote {
             }
         });
         Self { load: Memo::new(move |_| load.get()), wanted }
+    }
+
+    /// For what is small and seldom changes: it is loaded again after each event that `is_news`.
+    pub fn reloading<T: DeserializeOwned + 'static>(
+        path: String,
+        loaded: impl Fn(T) + 'static,
+        is_news: impl Fn(&Event) -> bool + 'static,
+    ) -> Self {
+        let remote = Self::new(path, loaded, |_| {});
+        expect_context::<Live>().on_update(move |update| {
+            if is_news(&update.event) {
+                remote.reload();
+            }
+        });
+        remote
     }
 
     pub fn is_done(self) -> bool {

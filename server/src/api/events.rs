@@ -25,6 +25,9 @@ use crate::{
 pub struct ActivityQuery {
     project: Option<String>,
     task: Option<String>,
+    /// Only the journal of actions on live stands.
+    #[serde(default)]
+    live: bool,
     /// Only events older than this one.
     before: Option<EventId>,
     /// 50 by default, at most 500.
@@ -37,8 +40,10 @@ pub async fn list_activity(
     State(app): State<App>,
     Query(query): Query<ActivityQuery>,
 ) -> Result<Json<Page<Event>>> {
-    let ActivityQuery { project, task, before, limit } = query;
-    events::recent(&app, project.as_deref(), task.as_deref(), before, limit.unwrap_or(50)).await.map(Json)
+    let ActivityQuery { project, task, live, before, limit } = query;
+    events::recent(&app, project.as_deref(), task.as_deref(), live, before, limit.unwrap_or(50))
+        .await
+        .map(Json)
 }
 
 /// Follow the log as server-sent events, each with the card or project that it changed.

@@ -2,13 +2,16 @@
 
 mod comments;
 mod decisions;
+mod environments;
 mod events;
 pub mod extract;
 mod inbox;
 mod markdown;
 mod openapi;
 mod plans;
+mod policy;
 mod projects;
+mod proposals;
 mod reports;
 mod review;
 mod rules;
@@ -20,7 +23,10 @@ use axum::{Router, middleware::from_fn_with_state, routing::get};
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::{domain::App, http::auth};
+use crate::{
+    domain::{self, App},
+    http::auth,
+};
 
 pub fn router(app: &App) -> Router<App> {
     let v1 = OpenApiRouter::new()
@@ -52,6 +58,13 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(review::get_attachment, review::remove_attachment))
         .routes(routes!(inbox::list_inbox))
         .routes(routes!(inbox::mute_reason, inbox::restore_reason))
+        .routes(routes!(environments::list_environments, environments::create_environment))
+        .routes(routes!(environments::update_environment, environments::delete_environment))
+        .routes(routes!(environments::try_command))
+        .routes(routes!(policy::get_policy, policy::patch_policy, policy::replace_policy))
+        .routes(routes!(proposals::list_proposals))
+        .routes(routes!(proposals::accept_proposal))
+        .routes(routes!(proposals::reject_proposal))
         .routes(routes!(rules::get_rules))
         .routes(routes!(events::list_activity))
         .routes(routes!(events::stream_events))
@@ -62,7 +75,9 @@ pub fn router(app: &App) -> Router<App> {
     let (router, document) =
         OpenApiRouter::with_openapi(openapi::frame()).nest("/api/v1", v1).split_for_parts();
     let document = std::sync::Arc::new(openapi::finish(document));
-    router.route("/api/v1/openapi.json", get(async || axum::Json(document)))
+    router
+        .route("/api/v1/openapi.json", get(async || axum::Json(document)))
+        .route("/api/v1/policy.schema.json", get(async || axum::Json(domain::policy::schema())))
 }
 
 /// What every resource's file uses.

@@ -1,5 +1,5 @@
-//! `relaybay hook`. Whatever goes wrong, it says nothing and exits 0: the client would show the
-//! failure at every event, and the next event puts the status right.
+//! `relaybay hook`. Whatever goes wrong, it exits 0 and shows no error: the client would show one at
+//! every event, and the next event puts the status right. Only the guard does without the server.
 
 use std::{
     env,
@@ -9,17 +9,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde::Deserialize;
 use serde_json::{Map, Value};
 use shared::Client;
 
 use crate::{
     agents::process::Process,
     client::{self, Remote},
-    domain::{comments::LONGEST_WAIT, sessions::Terminal},
-    home::Home,
+    domain::{comments::LONGEST_WAIT, guard, sessions::Terminal},
+    home::{Home, random_bytes},
+    hooks::{HookEvent, guarded},
 };
 
 /// The agent waits for this command twice in every tool call.
@@ -48,11 +48,6 @@ fn client_parser() -> impl TypedValueParser<Value = Client> {
         .try_map(|name| Client::parse(&name).ok_or("unknown"))
 }
 
-#[derive(Deserialize)]
-struct Head {
-    hook_event_name: String,
-}
-
 pub fn run(home: &Home, args: &Args) -> ExitCode {
     let mut event = Vec::new();
     let done = io::stdin()
@@ -62,19 +57,29 @@ pub fn run(home: &Home, args: &Args) -> ExitCode {
     done.unwrap_or(ExitCode::SUCCESS)
 }
 
-fn forward(home: &Home, args: &Args, event: &[u8]) -> Result<ExitCode> {
-    let name = serde_json::from_slice::<Head>(event)?.hook_event_name;
-    let starts = name == "SessionStart";
+fn forward(home: &Home, args: &Args, bytes: &[u8]) -> Result<ExitCode> {
+    let mut event: HookEvent = serde_json::from_slice(bytes)?;
+    let terminal = terminal(args, &event.hook_event_name);
+    let answer =
+        send(home, args, &terminal, bytes, event.hook_event_name == "SessionStart").unwrap_or_else(|_| {
+            let (origin, call) = event.take_call(args.client, terminal.attempt)?;
+            guarded::answer(&guard::offline::judge(home, &origin, &call), None)
+        });
+    answer.into_iter().for_each(|answer| println!("{answer}"));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn send(home: &Home, args: &Args, terminal: &Terminal, event: &[u8], starts: bool) -> Result<Option<Value>> {
     let deadline = Instant::now() + if starts { START_PATIENCE } else { PATIENCE };
     let endpoint = args.remote.endpoint(home, starts.then_some(START_PATIENCE))?;
-
-    let path = format!("/hooks/{}?{}", args.client, serde_urlencoded::to_string(terminal(args, &name))?);
+    let path = format!("/hooks/{}?{}", args.client, serde_urlencoded::to_string(terminal)?);
     let http = client::agent(Some(deadline.saturating_duration_since(Instant::now()).max(PATIENCE)));
     let mut response = endpoint.post(&http, &path).send(event)?;
-    if response.status() == 200 {
-        println!("{}", Value::from(response.body_mut().read_json::<Map<String, Value>>()?));
+    match response.status().as_u16() {
+        200 => Ok(Some(response.body_mut().read_json::<Map<String, Value>>()?.into())),
+        204 => Ok(None),
+        status => bail!("the server answered {status}"),
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 /// Once it has reached the server, it keeps waiting across that server's restarts.
@@ -87,7 +92,7 @@ fn wait(home: &Home, args: &Args, event: &[u8]) -> Result<ExitCode> {
     let client = terminal.process.as_deref().and_then(Process::parse);
     let (http, deadline) = (client::agent(Some(LONGEST_WAIT)), Instant::now() + LONGEST_WAIT);
     // At a session's start, the other hook may still be starting the server.
-    let starts = serde_json::from_slice::<Head>(event)?.hook_event_name == "SessionStart";
+    let starts = serde_json::from_slice::<HookEvent>(event)?.hook_event_name == "SessionStart";
     args.remote.endpoint(home, starts.then_some(START_PATIENCE))?.call::<Value>("GET", "/healthz")?;
 
     while Instant::now() < deadline
@@ -122,7 +127,7 @@ fn terminal(args: &Args, event: &str) -> Terminal {
     let mut terminal =
         Terminal { remote: args.remote.url.is_some(), no_wake: args.no_wake, ..Terminal::default() };
     if event.contains("ToolUse") {
-        return terminal;
+        return Terminal { attempt: Some(hex::encode(random_bytes::<8>())), ..terminal };
     }
     match args.client {
         Client::ClaudeCode => {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde::Deserialize;
 use shared::{
-    Client, NewComment, NewDecision, NewProject, NewReport, NewStep, PlanDecision, Role, StepDecision,
-    StepStatus, TaskFields, Verdict,
+    Client, NewComment, NewDecision, NewProject, NewReport, NewStep, PlanDecision, Proposed, Role,
+    StandChange, StepDecision, StepStatus, TaskFields, Verdict,
 };
 
 use crate::{
@@ -13,10 +13,11 @@ use crate::{
         attachments::{self, NewAttachment, Source},
         comments::{self, Thread},
         decisions,
+        guard::{self, Call, Input, Origin},
         plans::{self, Progress},
-        projects, reports, review,
+        projects, proposals, reports, review,
         sessions::{self, Identity, Moment, Observation, Terminal},
-        tasks,
+        stands, tasks,
     },
     home::random_bytes,
 };
@@ -30,6 +31,8 @@ struct Demo {
 #[serde(deny_unknown_fields)]
 struct Project {
     new: NewProject,
+    #[serde(default)]
+    stand: Vec<StandChange>,
     task: Vec<Task>,
 }
 
@@ -72,6 +75,12 @@ enum Step {
         step: u32,
         rejected: Option<String>,
     },
+    Propose {
+        proposed: Proposed,
+        reason: String,
+    },
+    /// A shell command, which the guard sees and nothing runs.
+    Runs(String),
     Uses(String),
     Waits(String),
     Stops {},
@@ -81,6 +90,9 @@ pub async fn fill(app: &App) -> Result<()> {
     let demo: Demo = toml::from_str(include_str!("projects.toml"))?;
     for project in demo.project {
         let created = projects::create(app, Role::Owner.into(), project.new).await?.value;
+        for stand in project.stand {
+            stands::create(app, Role::Owner.into(), created.slug.to_string(), stand, true).await?;
+        }
         for task in project.task {
             play(app, &created, task).await?;
         }
@@ -152,6 +164,16 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
                     vec![StepDecision { step, revision: step.into(), verdict, text: rejected }],
                 )
                 .await?;
+            }
+            Step::Propose { proposed, reason } => _ = proposals::add(app, caller, proposed, &reason).await?,
+            Step::Runs(command) => {
+                let origin = Origin {
+                    client: Client::ClaudeCode,
+                    hook_id: hook_id.clone().unwrap_or_default(),
+                    attempt: None,
+                };
+                let call = Call { tool: "Bash".into(), input: Input::Shell(command), cwd: None };
+                guard::record(app, guard::judge(app, &origin, call).await?.entry).await?;
             }
             Step::Uses(name) => _ = hook(Moment::BeforeTool { name, mcp_call: None }).await?,
             Step::Waits(why) => _ = hook(Moment::Waiting { why }).await?,

@@ -6,7 +6,7 @@ use shared::{
 };
 use sqlx::{SqliteConnection, types::Json};
 
-use super::{App, Caller, paging::Window, projects, tasks, text};
+use super::{App, Caller, paging::Window, projects, tasks, text::Door};
 use crate::{
     error::{Error, Result},
     store::Subject,
@@ -16,9 +16,10 @@ use crate::{
 const NEWEST: u32 = 10;
 
 pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -> Result<Written<Decision>> {
-    let text = text::block("text", limits::NOTE).thorough().required(&new.text)?;
-    let decided_by = text::line("decided_by", limits::NAME).optional(new.decided_by)?;
-    let source = text::line("source", limits::REMARK).thorough().optional(new.source)?;
+    let door = Door::of_project(app, &project).await?.thorough();
+    let text = door.block("text", limits::NOTE).required(&new.text)?;
+    let decided_by = door.line("decided_by", limits::NAME).optional(new.decided_by)?;
+    let source = door.line("source", limits::REMARK).optional(new.source)?;
 
     app.write(caller, async move |w| {
         let db = &mut w.tx.db;

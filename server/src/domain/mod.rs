@@ -1,14 +1,18 @@
 //! The use cases, a module a feature, each beside its SQL. Nothing here knows HTTP or MCP.
 
+mod atlas;
 pub mod attachments;
 pub mod comments;
 pub mod decisions;
 pub mod events;
 pub mod folders;
+pub mod guard;
 pub mod inbox;
 pub mod paging;
 pub mod plans;
+pub mod policy;
 pub mod projects;
+pub mod proposals;
 pub mod reports;
 pub mod review;
 pub mod rules;
@@ -16,6 +20,7 @@ pub mod secrets;
 pub mod sessions;
 pub mod sign_in;
 pub mod snapshot;
+pub mod stands;
 mod steps;
 pub mod tasks;
 mod text;
@@ -39,6 +44,8 @@ pub struct Parts {
     pub store: Store,
     pub rulebook: Rulebook,
     pub presence: Presences,
+    atlas: atlas::Cache,
+    own_home: guard::OwnHome,
     sign_in_codes: SignInCodes,
     /// Cancelled when the server begins to stop. Whatever waits must end with it.
     pub stopping: CancellationToken,
@@ -46,8 +53,11 @@ pub struct Parts {
 
 impl App {
     pub async fn open(home: Home, settings: Settings) -> anyhow::Result<Self> {
+        let store = Store::open(&home.database()).await?;
         Ok(Self(Arc::new(Parts {
-            store: Store::open(&home.database()).await?,
+            atlas: atlas::Cache::new(&store),
+            own_home: guard::OwnHome::new(&home),
+            store,
             rulebook: Rulebook::new(&settings),
             presence: Presences::default(),
             sign_in_codes: SignInCodes::default(),
@@ -60,6 +70,8 @@ impl App {
     /// Takes up the work that no request starts. It ends when the server stops.
     pub async fn resume(&self) -> Result<()> {
         tokio::spawn(comments::wake_codex_sessions(self.clone()));
+        atlas::current(self).await?;
+        guard::take_up_spool(self).await?;
         attachments::sweep(self).await?;
         sessions::watch_all(self).await
     }

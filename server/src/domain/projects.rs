@@ -9,7 +9,7 @@ use shared::{
 };
 use sqlx::SqliteConnection;
 
-use super::{App, Caller, Write, folders, text};
+use super::{App, Caller, Write, folders, text::Door};
 use crate::{
     error::{Error, Result},
     store::Subject,
@@ -58,11 +58,14 @@ pub async fn get(app: &App, slug: &str) -> Result<Project> {
 
 pub async fn create(app: &App, caller: Caller, new: NewProject) -> Result<Written<Project>> {
     let slug = check_slug(&new.slug)?;
-    let fields = check(ProjectFields {
-        name: new.name.filter(|name| !name.trim().is_empty()),
-        repo_path: Some(new.repo_path),
-        description: Some(new.description),
-    })?;
+    let fields = check(
+        &Door::of_project(app, &slug.0).await?,
+        ProjectFields {
+            name: new.name.filter(|name| !name.trim().is_empty()),
+            repo_path: Some(new.repo_path),
+            description: Some(new.description),
+        },
+    )?;
     app.write(caller, async move |w| match lookup(&mut w.tx.db, &slug.0).await? {
         None => insert(w, slug, fields).await,
         Some(_) => Err(Error::conflict(format!("The project `{slug}` exists already. Choose another slug."))),
@@ -76,7 +79,7 @@ pub async fn update(
     slug: String,
     fields: ProjectFields,
 ) -> Result<Written<Project>> {
-    let fields = check(fields)?;
+    let fields = check(&Door::of_project(app, &slug).await?, fields)?;
     app.write(caller, async move |w| {
         let mut project = find(&mut w.tx.db, &slug).await?;
         change(w, &mut project, fields).await?;
@@ -91,7 +94,7 @@ pub async fn upsert(
     slug: &str,
     fields: ProjectFields,
 ) -> Result<Written<Upserted>> {
-    let (slug, fields) = (check_slug(slug)?, check(fields)?);
+    let (slug, fields) = (check_slug(slug)?, check(&Door::of_project(app, slug).await?, fields)?);
     app.write(caller, async move |w| {
         let Some(mut project) = lookup(&mut w.tx.db, &slug.0).await? else {
             return insert(w, slug, fields).await.map(Upserted::Created);
@@ -108,14 +111,18 @@ pub(super) async fn find(db: &mut SqliteConnection, slug: &str) -> Result<Projec
         return Ok(project);
     }
     let known = sqlx::query_scalar!("SELECT slug FROM project ORDER BY slug LIMIT 30").fetch_all(db).await?;
-    let advice = match known.as_slice() {
-        [] => "There are none yet; create one".into(),
-        known => format!("Use one of {}, or create it", known.iter().join(", ")),
+    Err(unknown(slug, known.iter()))
+}
+
+pub(super) fn unknown<'a>(slug: &str, known: impl Iterator<Item = &'a Slug>) -> Error {
+    let advice = match known.take(30).join(", ") {
+        none if none.is_empty() => "There are none yet; create one".into(),
+        known => format!("Use one of {known}, or create it"),
     };
-    Err(Error::not_found(format!(
+    Error::not_found(format!(
         "Unknown project `{}`. {advice} with project_upsert.",
         excerpt(slug, limits::SLUG)
-    )))
+    ))
 }
 
 /// For filters: the id of the project, if one is named.
@@ -137,7 +144,7 @@ async fn lookup(db: &mut SqliteConnection, slug: &str) -> Result<Option<Project>
 }
 
 fn check_slug(slug: &str) -> Result<Slug> {
-    let slug = text::line("slug", limits::SLUG).required(slug)?.to_ascii_lowercase();
+    let slug = Door::default().line("slug", limits::SLUG).required(slug)?.to_ascii_lowercase();
     if slug.starts_with('-') || !slug.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
         return Err(Error::invalid(format!(
             "`slug` takes lowercase letters, digits and dashes, and starts with no dash. \
@@ -153,11 +160,11 @@ struct Checked {
     real_path: Option<String>,
 }
 
-fn check(fields: ProjectFields) -> Result<Checked> {
+fn check(door: &Door, fields: ProjectFields) -> Result<Checked> {
     let fields = ProjectFields {
-        name: fields.name.map(|name| text::line("name", limits::NAME).required(&name)).transpose()?,
-        repo_path: text::line("repo_path", limits::NOTE).edit(fields.repo_path)?,
-        description: text::block("description", limits::NOTE).edit(fields.description)?,
+        name: fields.name.map(|name| door.line("name", limits::NAME).required(&name)).transpose()?,
+        repo_path: door.line("repo_path", limits::NOTE).edit(fields.repo_path)?,
+        description: door.block("description", limits::NOTE).edit(fields.description)?,
     };
     Ok(Checked {
         real_path: fields.repo_path.as_ref().and_then(Option::as_deref).map(folders::real_path),

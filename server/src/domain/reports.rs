@@ -11,7 +11,7 @@ use super::{
     App, Caller,
     paging::Window,
     tasks::{self, Cause, Updated},
-    text,
+    text::Door,
 };
 use crate::error::Result;
 
@@ -22,8 +22,10 @@ pub struct Reported {
 
 pub async fn add(app: &App, caller: Caller, task: String, new: NewReport) -> Result<Written<Reported>> {
     let NewReport { body, progress, next_step, waiting_on } = new;
-    let body = text::block("body", limits::REPORT).required(&body)?;
-    let mut fields = tasks::check(TaskFields { progress, next_step, waiting_on, ..TaskFields::default() })?;
+    let door = &Door::of_task(app, &task).await?;
+    let body = door.block("body", limits::REPORT).required(&body)?;
+    let mut fields =
+        tasks::check(door, TaskFields { progress, next_step, waiting_on, ..TaskFields::default() })?;
     let headline = headline(&body);
 
     app.write(caller, async move |w| {

@@ -2,11 +2,11 @@
 
 use shared::{NewStep, limits};
 
-use super::text;
+use super::text::Door;
 use crate::error::{Error, Result};
 
 /// `steps` with their text tidied. An error names the step.
-pub fn check(steps: Vec<NewStep>, most: usize, longest_details: usize) -> Result<Vec<NewStep>> {
+pub fn check(door: &Door, steps: Vec<NewStep>, most: usize, longest_details: usize) -> Result<Vec<NewStep>> {
     if steps.len() > most {
         return Err(Error::invalid(format!(
             "`steps` has {} items and the limit is {most}. Merge some.",
@@ -15,8 +15,8 @@ pub fn check(steps: Vec<NewStep>, most: usize, longest_details: usize) -> Result
     }
     let check = |step: NewStep| {
         Ok(NewStep {
-            title: text::line("title", limits::TITLE).required(&step.title)?,
-            details: text::block("details", longest_details).optional(step.details)?,
+            title: door.line("title", limits::TITLE).required(&step.title)?,
+            details: door.block("details", longest_details).optional(step.details)?,
         })
     };
     let numbered = |(number, step)| {

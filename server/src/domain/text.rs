@@ -2,20 +2,34 @@
 //!
 //! Use cases call this before they queue a write, so that no other writer waits for it.
 
+use std::sync::Arc;
+
 use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use itertools::Itertools;
-use shared::Edit;
+use shared::{Edit, TaskKey};
 
-use super::secrets::{self, Scan};
+use super::{
+    App,
+    atlas::{self, Scope},
+    policy::Policy,
+    secrets::{self, Exemptions, Scan},
+};
 use crate::error::{Error, Result};
+
+/// With the exemptions of the policy where the text is to be kept. The default has none.
+#[derive(Default)]
+pub struct Door {
+    exemptions: Arc<Exemptions>,
+    scan: Scan,
+}
 
 /// What one field accepts.
 #[derive(Clone, Copy)]
-pub struct Rule {
-    field: &'static str,
+pub struct Rule<'a> {
+    door: &'a Door,
+    field: &'a str,
     max: usize,
     form: Form,
-    scan: Scan,
 }
 
 #[derive(Clone, Copy)]
@@ -25,25 +39,58 @@ enum Form {
     Url,
 }
 
-/// One line: a line break or other control character becomes a space.
-pub const fn line(field: &'static str, max: usize) -> Rule {
-    Rule { field, max, form: Form::Line, scan: Scan::Unmistakable }
-}
+impl Door {
+    pub fn under(policy: &Policy) -> Self {
+        Self { exemptions: policy.exemptions.clone(), ..Self::default() }
+    }
 
-pub const fn block(field: &'static str, max: usize) -> Rule {
-    Rule { field, max, form: Form::Block, scan: Scan::Unmistakable }
-}
+    pub async fn global(app: &App) -> Result<Self> {
+        Ok(Self::under(atlas::current(app).await?.policy(Scope::Global)))
+    }
 
-/// An `http` or `https` address that reads as what it is.
-pub const fn url(field: &'static str, max: usize) -> Rule {
-    Rule { field, max, form: Form::Url, scan: Scan::Unmistakable }
-}
+    /// The use case itself says so if there is no such project.
+    pub async fn of_project(app: &App, project: &str) -> Result<Self> {
+        Ok(Self::under(atlas::current(app).await?.policy_in(project)))
+    }
 
-impl Rule {
-    pub const fn thorough(self) -> Self {
+    pub async fn of_task(app: &App, task: &str) -> Result<Self> {
+        let key = match task.trim().trim_start_matches('#').parse::<i64>() {
+            Ok(id) => {
+                sqlx::query_scalar!("SELECT key FROM task WHERE id = ?", id)
+                    .fetch_optional(app.store.pool())
+                    .await?
+            }
+            Err(_) => Some(TaskKey(task.into())),
+        };
+        Self::of_project(app, key.unwrap_or_default().project()).await
+    }
+
+    /// For text that every later agent will read.
+    pub fn thorough(self) -> Self {
         Self { scan: Scan::Thorough, ..self }
     }
 
+    /// One line: a line break or other control character becomes a space.
+    pub fn line<'a>(&'a self, field: &'a str, max: usize) -> Rule<'a> {
+        Rule { door: self, field, max, form: Form::Line }
+    }
+
+    pub fn block<'a>(&'a self, field: &'a str, max: usize) -> Rule<'a> {
+        Rule { door: self, field, max, form: Form::Block }
+    }
+
+    /// An `http` or `https` address that reads as what it is.
+    pub fn url<'a>(&'a self, field: &'a str, max: usize) -> Rule<'a> {
+        Rule { door: self, field, max, form: Form::Url }
+    }
+
+    /// For a value that the `name` of its own field gives away.
+    pub fn refuse_by_name(&self, field: &str, name: &str, value: &str) -> Result<()> {
+        secrets::refuse_by_name(field, name, value, &self.exemptions)
+    }
+}
+
+impl Rule<'_> {
     pub fn required(self, text: &str) -> Result<String> {
         let missing = || Error::invalid(format!("`{}` is empty. Give it some text.", self.field));
         self.optional(Some(text))?.ok_or_else(missing)
@@ -51,7 +98,7 @@ impl Rule {
 
     /// Blank text counts as none.
     pub fn optional(self, text: Option<impl AsRef<str>>) -> Result<Option<String>> {
-        let Self { field, max, form, scan } = self;
+        let Self { door, field, max, form } = self;
         let text = text.as_ref().map_or("", |text| text.as_ref().trim());
         if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
             return Ok(None);
@@ -66,7 +113,7 @@ impl Rule {
                 "`{field}` is {length} characters long and the limit is {max}. Shorten it."
             )));
         }
-        secrets::refuse(field, &text, scan)?;
+        secrets::refuse(field, &text, door.scan, &door.exemptions)?;
         if matches!(form, Form::Url) && !is_plain_web_address(&text) {
             return Err(Error::invalid(format!(
                 "`{field}` must be an http:// or https:// address with no spaces or invisible characters."

@@ -12,12 +12,15 @@ use std::{
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
+use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 pub use self::{
     lock::ServerLock,
     tokens::{random_bytes, random_secret},
 };
+
+const SPOOL: &str = "spool";
 
 #[derive(Debug, Clone)]
 pub struct Home(PathBuf);
@@ -57,6 +60,25 @@ impl Home {
 
     pub fn config(&self) -> PathBuf {
         self.0.join("config.toml")
+    }
+
+    pub fn policy(&self) -> PathBuf {
+        self.0.join("policy.json")
+    }
+
+    /// Leaves a file for a server to take up later.
+    pub fn spool(&self, name: &str, text: &str) -> Result<()> {
+        fs::create_dir_all(self.0.join(SPOOL))?;
+        let file = self.draft(text)?;
+        file.as_file().sync_all()?;
+        file.persist(self.0.join(SPOOL).join(name))?;
+        Ok(())
+    }
+
+    /// In the order of their names.
+    pub fn spooled(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.0.join(SPOOL)).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).sorted().collect()
     }
 
     pub fn attachments(&self) -> PathBuf {

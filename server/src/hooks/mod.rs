@@ -1,5 +1,6 @@
 //! `/hooks/<client>`: a client's hook event in, its answer out.
 
+pub mod guarded;
 mod todo;
 mod wire;
 pub mod wording;
@@ -12,14 +13,15 @@ use axum::{
     routing::post,
 };
 use serde_json::{Value, json};
-use shared::{Client, excerpt, limits};
+use shared::{Client, limits};
 
-use self::wire::HookEvent;
+pub use self::wire::HookEvent;
 use crate::{
     api::extract::Query,
     domain::{
         App, comments,
-        secrets::{self, Scan},
+        guard::{self, Judged},
+        secrets,
         sessions::{self, Answer, Terminal},
     },
     error::{Error, Result},
@@ -33,21 +35,29 @@ async fn event(
     State(app): State<App>,
     Path(client): Path<String>,
     Query(terminal): Query<Terminal>,
-    event: HookEvent,
+    mut event: HookEvent,
 ) -> Result<Response> {
     let client = Client::parse(&client)
         .ok_or_else(|| Error::not_found("Hooks go to /hooks/claude-code or /hooks/codex."))?;
     let name = event.hook_event_name.clone();
-    let Some(observation) = event.into_observation(client, terminal)? else { return Ok(respond(None)) };
-    let context =
-        |text| json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": text } });
-
-    Ok(respond(sessions::observe(&app, observation).await?.map(|answer| match answer {
-        Answer::Greeting(greeting) => context(wording::greeting(&greeting)),
-        Answer::Mail(letters) => context(wording::mail(&letters)),
-        Answer::Reminders(reminders) => context(wording::reminders(&reminders)),
-        Answer::KeepGoing(letters) => json!({ "decision": "block", "reason": wording::overdue(&letters) }),
+    if let Some((origin, call)) = event.take_call(client, terminal.attempt.clone()) {
+        let Judged { ruling, entry } = guard::judge(&app, &origin, call).await?;
+        // From here on, no failure may cost the ruling.
+        let heard = observe(&app, event, client, terminal).await.unwrap_or_default();
+        _ = guard::record(&app, entry).await;
+        return Ok(respond(guarded::answer(&ruling, heard.as_ref().map(wording::answer))));
+    }
+    Ok(respond(observe(&app, event, client, terminal).await?.map(|answer| match answer {
+        Answer::KeepGoing(_) => json!({ "decision": "block", "reason": wording::answer(&answer) }),
+        _ => json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": wording::answer(&answer) } }),
     })))
+}
+
+async fn observe(app: &App, event: HookEvent, client: Client, terminal: Terminal) -> Result<Option<Answer>> {
+    match event.into_observation(client, terminal)? {
+        Some(observation) => sessions::observe(app, observation).await,
+        None => Ok(None),
+    }
 }
 
 /// The long poll of Claude Code's wake-up hook.
@@ -60,7 +70,6 @@ fn respond(answer: Option<Value>) -> Response {
     answer.map_or_else(|| StatusCode::NO_CONTENT.into_response(), |answer| Json(answer).into_response())
 }
 
-/// What is stored of a hook's free text. Masking comes first, since a key cut short would not be found.
 fn keep(text: &str) -> String {
-    excerpt(&secrets::mask(text, Scan::Thorough), limits::TITLE)
+    secrets::keep(text, limits::TITLE)
 }

@@ -1,16 +1,20 @@
-//! A hook event as the clients send it. Prompts and tools' inputs and results are skipped unread,
-//! but for those of the todo tools.
+//! A hook event as the clients send it. Prompts and tools' results are skipped unread, but for
+//! those of the todo tools.
 
 use axum::{
     body::Bytes,
     extract::{FromRequest, Request},
 };
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use shared::{Client, excerpt, limits};
 
-use super::{keep, todo};
+use super::{guarded, keep, todo};
 use crate::{
-    domain::sessions::{Moment, Observation, Terminal, TodoEdit},
+    domain::{
+        guard::{Call, Origin},
+        sessions::{Moment, Observation, Terminal, TodoEdit},
+    },
     error::{Error, Result},
 };
 
@@ -24,6 +28,7 @@ pub struct HookEvent {
     source: Option<String>,
     reason: Option<String>,
     tool_name: Option<String>,
+    tool_input: Option<Box<RawValue>>,
     tool_use_id: Option<String>,
     message: Option<String>,
     notification_type: Option<String>,
@@ -60,6 +65,13 @@ impl HookEvent {
         fits.then_some(id).ok_or_else(|| {
             Error::invalid(format!("`session_id` must be one word of up to {} characters.", limits::TITLE))
         })
+    }
+
+    /// The tool call that is about to be made, if the guard has to see it.
+    pub fn take_call(&mut self, client: Client, attempt: Option<String>) -> Option<(Origin, Call)> {
+        let input = self.tool_input.take().filter(|_| self.hook_event_name == "PreToolUse")?;
+        let call = guarded::call(self.tool_name.as_deref()?, &input, self.cwd.clone())?;
+        Some((Origin { client, hook_id: self.session_id.clone(), attempt }, call))
     }
 
     /// `None` for an event that says nothing about the session's status.

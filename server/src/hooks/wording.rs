@@ -3,12 +3,27 @@
 use itertools::Itertools;
 use shared::Link;
 
-use crate::domain::{comments::Letter, plans::Reminder, sessions::Greeting};
+use crate::domain::{
+    comments::Letter,
+    plans::Reminder,
+    sessions::{Answer, Greeting},
+};
 
 /// How many of its tasks a starting session is told of.
 const TASKS: usize = 3;
 
-pub fn greeting(Greeting { session, unread, reminders: plans }: &Greeting) -> String {
+pub fn answer(answer: &Answer) -> String {
+    match answer {
+        Answer::Greeting(it) => greeting(it),
+        Answer::Mail(letters) => mail(letters),
+        Answer::Reminders(them) => reminders(them),
+        Answer::KeepGoing(letters) => {
+            format!("Before you finish, these are still unanswered.\n{}", mail(letters))
+        }
+    }
+}
+
+fn greeting(Greeting { session, unread, reminders: plans }: &Greeting) -> String {
     let project = match &session.project {
         Some(project) => {
             format!("This folder belongs to the project {project}: start with project_snapshot.")
@@ -51,11 +66,7 @@ pub fn mail(letters: &[Letter]) -> String {
     )
 }
 
-pub fn overdue(letters: &[Letter]) -> String {
-    format!("Before you finish, these are still unanswered.\n{}", mail(letters))
-}
-
-pub fn reminders(reminders: &[Reminder]) -> String {
+fn reminders(reminders: &[Reminder]) -> String {
     let line = |Reminder { task, accepted, step, steps, title, details, now_doing }: &Reminder| {
         format!(
             "Plan of {task} ({}): step {step}/{steps} '{title}'{}{}",

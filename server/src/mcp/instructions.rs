@@ -31,6 +31,9 @@ comment_add or call comment_ack.
 Mark steps with plan_step_update as you go; a done step needs \"as planned\" or \"deviation: why\".
 - Before you move a task to review or test, write what the owner should check with review_steps_set, and \
 add screenshots with attach_file. The decisions arrive as comments; after a fix, reopen the step.
+- Before you touch a server, cluster or database, read environments_get. Its level says what you may do \
+unasked, and live is read-only unless the owner chose otherwise. Ask for a change with environment_propose. \
+Never put a secret into relaybay: write a reference, such as $DB_PASSWORD.
 - {report_format}
 - `progress` sums up all the work so far: rewrite it with each report.
 - When the work needs a decision, set `waiting_on` to who makes it (\"owner\" for the owner). Record \

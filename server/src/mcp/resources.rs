@@ -8,7 +8,7 @@ use rmcp::{
 };
 use shared::{AttachmentId, Field, FieldKind, ProblemKind, Size, Stage, excerpt};
 
-use super::tools::{rules_text, snapshot_text};
+use super::tools::{environments_text, rules_text, snapshot_text};
 use crate::{
     domain::{App, attachments, projects},
     error::{Error, Result},
@@ -32,6 +32,11 @@ pub async fn list(app: &App) -> Result<Vec<Resource>> {
 pub fn templates() -> Vec<ResourceTemplate> {
     let texts = [
         ("relaybay://project/{slug}", "project", "A project's snapshot, as project_snapshot gives it"),
+        (
+            "relaybay://project/{slug}/environments",
+            "environments",
+            "A project's environments, as environments_get gives them",
+        ),
         ("relaybay://rules/{project}", "project-rules", "A project's working rules, as rules_get gives them"),
     ]
     .map(|(uri, name, about)| {
@@ -51,6 +56,7 @@ pub async fn read(app: &App, uri: String) -> Result<ReadResourceResult> {
     }
     let text = match path.split('/').collect_vec()[..] {
         ["project", slug] => snapshot_text(app, slug, false, Default::default()).await?,
+        ["project", slug, "environments"] => environments_text(app, slug, None).await?,
         ["rules"] => rules_text(app, None, None).await?,
         ["rules", project] => rules_text(app, Some(project), None).await?,
         ["schema", "task"] => task_schema(),

@@ -10,7 +10,10 @@ use sqlx::{Sqlite, SqlitePool, Transaction};
 use tokio::sync::broadcast;
 
 use self::writer::Writer;
-pub use self::writer::{Subject, Tx};
+pub use self::{
+    open::read_only,
+    writer::{Subject, Tx},
+};
 use crate::error::Result;
 
 /// A subscriber that falls this far behind is told so, and catches up from the log.

@@ -32,6 +32,11 @@ pub fn readers(file: &Path) -> SqlitePool {
         .connect_lazy_with(options(file).read_only(true))
 }
 
+/// For a process that is not the server.
+pub async fn read_only(file: &Path) -> sqlx::Result<SqliteConnection> {
+    options(file).read_only(true).busy_timeout(Duration::from_secs(1)).connect().await
+}
+
 pub async fn writer(file: &Path) -> Result<SqliteConnection> {
     let open = async {
         let options = options(file).create_if_missing(true).synchronous(SqliteSynchronous::Full);

@@ -5,6 +5,7 @@ mod bridge;
 mod http;
 mod sandbox;
 mod server;
+mod stands;
 mod stream;
 
 pub use serde_json::{Value, json};
@@ -14,6 +15,7 @@ pub use self::{
     bridge::Bridge,
     sandbox::{Ran, Sandbox},
     server::Server,
+    stands::{DELETE_POD, LIVE, decision},
 };
 
 pub const TASK: &str = "acme-shop-1";

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     components::{
         button::Button,
+        feed::{Feed, Scope},
         tag::{Tone, tag},
     },
     state::task::OpenTask,
@@ -28,6 +29,10 @@ pub fn Overview(task: OpenTask) -> impl IntoView {
             <dd><BoundSession task /></dd>
         </dl>
         {[Field::Description, Field::Progress].map(section)}
+        <section class="on-live" aria-label="Actions on live">
+            <h3>"Actions on live"</h3>
+            <Feed scope=Scope::Task(task.select(|task| task.card.key.clone()).get_untracked()) live=true />
+        </section>
     }
 }
 

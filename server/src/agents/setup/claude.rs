@@ -7,11 +7,12 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use shared::Client;
 
-use super::{
-    Edit, Installed, Registration, SERVER, chosen_folder, file, folder, hooks,
+use super::{Edit, Installed, Registration, SERVER, chosen_folder, folder, hooks};
+use crate::{
+    domain::comments::LONGEST_WAIT,
     json::{self, Object, within},
+    mcp, text_file,
 };
-use crate::{domain::comments::LONGEST_WAIT, mcp};
 
 const OWN_EVENTS: [&str; 3] = ["PostToolUseFailure", "Notification", "StopFailure"];
 const TIMEOUT_SECONDS: u64 = 5;
@@ -34,8 +35,9 @@ pub fn version_can_wake(printed: &str) -> bool {
 }
 
 pub fn installed() -> Result<Installed> {
-    let read =
-        |path: PathBuf| json::parse(&file::read(&path)?).with_context(|| format!("in {}", path.display()));
+    let read = |path: PathBuf| {
+        json::parse(&text_file::read(&path)?).with_context(|| format!("in {}", path.display()))
+    };
     let settings = read(settings_file())?;
     ensure!(
         settings.get("disableAllHooks") != Some(&Value::Bool(true)),

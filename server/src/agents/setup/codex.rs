@@ -8,7 +8,8 @@ use serde_json::Value;
 use shared::Client;
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, value};
 
-use super::{Edit, Installed, Registration, SERVER, chosen_folder, file, folder, hooks, json};
+use super::{Edit, Installed, Registration, SERVER, chosen_folder, folder, hooks};
+use crate::{json, text_file};
 
 /// The most that Codex allows a SessionEnd hook.
 const TIMEOUT_SECONDS: u64 = 3;
@@ -21,8 +22,8 @@ fn path(name: &str) -> PathBuf {
 pub fn installed() -> Result<Installed> {
     let place = |name| move || format!("in {}", path(name).display());
     let hooks =
-        hooks::ours(&json::parse(&file::read(&path("hooks.json"))?).with_context(place("hooks.json"))?);
-    let config = parse(&file::read(&path("config.toml"))?).with_context(place("config.toml"))?;
+        hooks::ours(&json::parse(&text_file::read(&path("hooks.json"))?).with_context(place("hooks.json"))?);
+    let config = parse(&text_file::read(&path("config.toml"))?).with_context(place("config.toml"))?;
     Ok(Installed {
         hooks: !hooks.is_empty(),
         url: hooks::url(&hooks),

@@ -2,35 +2,23 @@
 
 use std::{
     fs,
-    io::{ErrorKind, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use similar::TextDiff;
-use tempfile::NamedTempFile;
+
+use crate::text_file::{self, BOM, read_exactly};
 
 const BACKUP: &str = "relaybay-backup";
-const BOM: &str = "\u{feff}";
 
 pub struct Edit {
     pub path: PathBuf,
     /// `None` if there is no such file.
     before: Option<String>,
     after: String,
-}
-
-/// The file's text; empty if it is missing.
-pub fn read(path: &Path) -> Result<String> {
-    Ok(read_exactly(path)?.unwrap_or_default().trim_start_matches(BOM).into())
-}
-
-fn read_exactly(path: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
-    }
 }
 
 impl Edit {
@@ -71,23 +59,9 @@ impl Edit {
         let backup = self.before.is_some().then(|| self.back_up()).transpose()?;
         if goes {
             fs::remove_file(&self.path)?;
-            return Ok(backup);
+        } else {
+            text_file::replace(&self.path, &self.after)?;
         }
-
-        // A symlink stays one: what it points to is replaced.
-        let target = match self.path.canonicalize() {
-            Err(_) if self.path.is_symlink() => self.folder().join(self.path.read_link()?),
-            resolved => resolved.unwrap_or_else(|_| self.path.clone()),
-        };
-        let folder = target.parent().context("it has no folder")?;
-        fs::create_dir_all(folder)?;
-        let mut file = NamedTempFile::new_in(folder)?;
-        file.write_all(self.after.as_bytes())?;
-        if let Ok(old) = target.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(target)?;
         Ok(backup)
     }
 

@@ -6,10 +6,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{
-    Registration,
-    json::{Object, within},
-};
+use super::Registration;
+use crate::json::{Object, within};
 
 /// The events that both clients send, and on which the board's statuses and comments depend.
 pub const EVENTS: [&str; 7] = [

@@ -4,7 +4,6 @@ mod claude;
 mod codex;
 mod file;
 mod hooks;
-mod json;
 
 use std::{env, path::PathBuf, process::Command};
 

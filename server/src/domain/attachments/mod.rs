@@ -8,7 +8,7 @@ use sqlx::{SqliteConnection, types::Json};
 
 pub(super) use self::files::sweep;
 use self::image::{Image, MB};
-use super::{App, Caller, Write, review, tasks, text};
+use super::{App, Caller, Write, review, tasks, text::Door};
 use crate::error::{Error, Result};
 
 pub enum Source {
@@ -37,12 +37,13 @@ pub async fn attach(
     new: NewAttachment,
 ) -> Result<Written<Attached>> {
     let NewAttachment { source, filename, step, caption } = new;
-    let caption = text::block("caption", limits::NOTE).optional(caption)?;
+    let door = &Door::of_task(app, &task).await?;
+    let caption = door.block("caption", limits::NOTE).optional(caption)?;
     let filename = filename.or_else(|| match &source {
         Source::Path(path) => path.rsplit('/').next().map(Into::into),
         Source::Bytes(_) => None,
     });
-    let filename = text::line("filename", limits::REMARK).optional(filename)?;
+    let filename = door.line("filename", limits::REMARK).optional(filename)?;
     let (media_type, bytes, sha256) = take_in(app, &task, source).await?;
 
     app.write(caller, async move |w| {
@@ -121,7 +122,7 @@ pub async fn set_caption(
     id: AttachmentId,
     caption: Option<String>,
 ) -> Result<Written<Card>> {
-    let caption = text::block("caption", limits::NOTE).optional(caption)?;
+    let caption = Door::global(app).await?.block("caption", limits::NOTE).optional(caption)?;
     app.write(caller, async move |w| {
         let (mut card, step) = locate(w, id).await?;
         revise(w, &mut card, id, step, caption).await?;

@@ -1,13 +1,14 @@
 //! Writing comments, and marking them read.
 
 use shared::{
-    Card, Change, Comment, CommentId, NewComment, Reason, Role, TaskKey, Timestamp, Written, excerpt, limits,
+    Card, Change, Comment, CommentId, NewComment, Reason, Role, SessionId, TaskKey, Timestamp, Written,
+    excerpt, limits,
 };
 use sqlx::types::Json;
 
 use super::{Letter, Thread, thread::Place};
 use crate::{
-    domain::{App, Caller, Write, inbox, tasks, text},
+    domain::{App, Caller, Write, inbox, tasks, text::Door},
     error::{Error, Result},
 };
 
@@ -37,7 +38,15 @@ impl From<String> for Draft {
 /// The owner writes. That also marks the thread's replies read.
 pub async fn post(app: &App, caller: Caller, thread: Thread, new: NewComment) -> Result<Written<Comment>> {
     caller.must_be_owner("write an owner comment (agents reply with comment_add)")?;
-    let body = check(&new.body)?;
+    let body = check(
+        app,
+        match &thread {
+            Thread::Task(task) => Some(task),
+            Thread::Session(_) => None,
+        },
+        &new.body,
+    )
+    .await?;
     app.write(caller, async move |w| {
         let mut place = Place::of(&mut w.tx.db, &w.app.settings, &thread).await?;
         if let Some(card) = &mut place.card {
@@ -57,6 +66,14 @@ pub async fn tell(w: &mut Write<'_>, card: &Card, draft: Draft) -> Result<()> {
     insert(w, &place, draft).await.map(drop)
 }
 
+/// The same for a session, unless it has been merged into another since.
+pub async fn tell_session(w: &mut Write<'_>, session: SessionId, body: String) -> Result<()> {
+    match Place::of(&mut w.tx.db, &w.app.settings, &Thread::Session(session)).await {
+        Ok(place) => insert(w, &place, body.into()).await.map(drop),
+        Err(_) => Ok(()),
+    }
+}
+
 pub async fn mark_replies_read(app: &App, caller: Caller, thread: Thread) -> Result<Written<Read>> {
     caller.must_be_owner("mark replies read")?;
     app.write(caller, async move |w| {
@@ -74,7 +91,7 @@ pub async fn reply(
     body: &str,
     in_reply_to: Option<CommentId>,
 ) -> Result<Written<(Comment, Read)>> {
-    let body = check(body)?;
+    let body = check(app, task.as_deref(), body).await?;
     app.write(Caller { role: Role::Agent, ..caller }, async move |w| {
         let own = w.actor.session.filter(|_| w.linked).map(Thread::Session);
         let missing = "Pass `task`, or `in_reply_to` with the id of the comment that you answer.";
@@ -112,8 +129,9 @@ pub async fn acknowledge(
     .await
 }
 
-fn check(body: &str) -> Result<String> {
-    text::block("body", limits::COMMENT).required(body)
+async fn check(app: &App, task: Option<&str>, body: &str) -> Result<String> {
+    let door = Door::of_task(app, task.unwrap_or_default()).await?;
+    door.block("body", limits::COMMENT).required(body)
 }
 
 /// The thread of `comment` or `task`, which must agree, or else `otherwise`.

@@ -57,17 +57,38 @@ pub async fn since(app: &App, since: EventId, project: Option<&str>, limit: u32)
 }
 
 /// The events before `before`, newest first: those of a task, else of a project, else all.
+/// With `only_live`, just the journal of actions on live stands.
 pub async fn recent(
     app: &App,
     project: Option<&str>,
     task: Option<&str>,
+    only_live: bool,
     before: Option<EventId>,
     limit: u32,
 ) -> Result<Page<Event>> {
     let db = &mut *app.store.pool().acquire().await?;
     let (window, before) = (Window::new(limit, None), before.unwrap_or(EventId(i64::MAX)));
-    let rows = if let Some(task) = task {
-        let task = tasks::find(db, &app.settings, task).await?.id;
+    let project = projects::find_id(db, project).await?;
+    let task = match task {
+        Some(task) => Some(tasks::find(db, &app.settings, task).await?.id),
+        None => None,
+    };
+    let rows = if only_live {
+        sqlx::query_as_unchecked!(
+            Row,
+            "SELECT * FROM log WHERE id IN (
+                 SELECT id FROM event INDEXED BY event_on_live
+                 WHERE type = 'live.action' AND id < ?1 AND (?2 IS NULL OR project_id = ?2) AND (?3 IS NULL OR task_id = ?3)
+                 ORDER BY id DESC LIMIT ?4)
+             ORDER BY id DESC",
+            before,
+            project,
+            task,
+            window.probe()
+        )
+        .fetch_all(db)
+        .await?
+    } else if let Some(task) = task {
         sqlx::query_as_unchecked!(
             Row,
             "SELECT * FROM log WHERE task_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
@@ -77,7 +98,7 @@ pub async fn recent(
         )
         .fetch_all(db)
         .await?
-    } else if let Some(project) = projects::find_id(db, project).await? {
+    } else if let Some(project) = project {
         sqlx::query_as_unchecked!(
             Row,
             "SELECT * FROM log WHERE project_id = ? AND id < ? ORDER BY id DESC LIMIT ?",

@@ -4,7 +4,7 @@ use shared::{Card, Change, Plan, PlanDecision, ProblemKind, Reason, Role, Writte
 
 use super::{load, store};
 use crate::{
-    domain::{App, Caller, Write, comments, inbox, text},
+    domain::{App, Caller, Write, comments, inbox, text::Door},
     error::{Error, Result},
 };
 
@@ -51,9 +51,10 @@ pub async fn decide(
     decision: PlanDecision,
 ) -> Result<Written<Card>> {
     caller.must_be_owner("decide on a plan")?;
+    let door = &Door::of_task(app, &task).await?;
     let changes = decision
         .changes
-        .map(|changes| text::block("changes", limits::COMMENT).required(&changes))
+        .map(|changes| door.block("changes", limits::COMMENT).required(&changes))
         .transpose()?;
     app.write(caller, async move |w| {
         let (mut card, mut plan) = with_steps(w, &task).await?;

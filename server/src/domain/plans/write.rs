@@ -6,7 +6,7 @@ use sqlx::types::Json;
 
 use super::{load, store};
 use crate::{
-    domain::{App, Caller, Write, inbox, sessions, steps, text},
+    domain::{App, Caller, Write, inbox, sessions, steps, text::Door},
     error::{Error, Result},
 };
 
@@ -25,8 +25,9 @@ pub async fn set(
     new: Vec<NewStep>,
     reason: Option<String>,
 ) -> Result<Written<(Card, Set)>> {
-    let new = steps::check(new, limits::PLAN_STEPS, limits::NOTE)?;
-    let reason = text::line("reason", limits::REMARK).optional(reason)?;
+    let door = &Door::of_task(app, &task).await?;
+    let new = steps::check(door, new, limits::PLAN_STEPS, limits::NOTE)?;
+    let reason = door.line("reason", limits::REMARK).optional(reason)?;
     app.write(caller, async move |w| {
         let mut card = w.task(&task).await?;
         sessions::work_on(w, &mut card).await?;
@@ -92,13 +93,14 @@ pub async fn update_step(
     progress: Progress,
 ) -> Result<Written<(Card, PlanStep)>> {
     let Progress { step: number, status, outcome, link, conformance } = progress;
-    let outcome = text::line("outcome", limits::REMARK).optional(outcome)?;
+    let door = &Door::of_task(app, &task).await?;
+    let outcome = door.line("outcome", limits::REMARK).optional(outcome)?;
     let done = status == StepStatus::Done;
     if !done && link.is_some() {
         return Err(Error::invalid("`link` goes only with the status done. Leave it out until then."));
     }
-    let deviation = if done { deviation(conformance.as_deref())? } else { None };
-    let link = link.as_deref().map(Link::parse).transpose()?;
+    let deviation = if done { deviation(door, conformance.as_deref())? } else { None };
+    let link = link.as_deref().map(|link| Link::parse(door, link)).transpose()?;
 
     app.write(caller, async move |w| {
         let mut card = w.task(&task).await?;
@@ -133,7 +135,7 @@ pub async fn update_step(
 }
 
 /// `None` if the step went as planned.
-fn deviation(conformance: Option<&str>) -> Result<Option<String>> {
+fn deviation(door: &Door, conformance: Option<&str>) -> Result<Option<String>> {
     let said = conformance.unwrap_or_default().trim();
     let after =
         |start: &str| said.split_at_checked(start.len()).filter(|(it, _)| it.eq_ignore_ascii_case(start));
@@ -143,7 +145,7 @@ fn deviation(conformance: Option<&str>) -> Result<Option<String>> {
     let why = after("deviation").map(|(_, why)| why.trim_start_matches([':', '-', '—', ' ']));
     let missing =
         || Error::invalid("A step that is done needs `conformance`: \"as planned\" or \"deviation: <why>\".");
-    text::line("conformance", limits::REMARK).optional(why)?.map(Some).ok_or_else(missing)
+    door.line("conformance", limits::REMARK).optional(why)?.map(Some).ok_or_else(missing)
 }
 
 enum Link {
@@ -152,7 +154,7 @@ enum Link {
 }
 
 impl Link {
-    fn parse(link: &str) -> Result<Self> {
+    fn parse(door: &Door, link: &str) -> Result<Self> {
         match link
             .trim()
             .to_ascii_lowercase()
@@ -161,7 +163,7 @@ impl Link {
             .parse()
         {
             Ok(report) => Ok(Self::Report(report)),
-            Err(_) => text::url("link", limits::NOTE).required(link).map(Self::Url).map_err(|error| {
+            Err(_) => door.url("link", limits::NOTE).required(link).map(Self::Url).map_err(|error| {
                 Error::invalid(format!("{error} Or pass the number of one of the task's reports."))
             }),
         }

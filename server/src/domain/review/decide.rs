@@ -10,7 +10,8 @@ use crate::{
     domain::{
         App, Caller, Write,
         comments::{self, Draft},
-        inbox, text,
+        inbox,
+        text::Door,
     },
     error::{Error, Result},
 };
@@ -29,8 +30,9 @@ pub async fn decide(
     if decisions.len() > limits::REVIEW_STEPS {
         return Err(Error::invalid(format!("Send at most {} decisions at once.", limits::REVIEW_STEPS)));
     }
+    let door = &Door::of_task(app, &task).await?;
     for decision in &mut decisions {
-        let (rule, said) = (text::block("text", limits::COMMENT), decision.text.take());
+        let (rule, said) = (door.block("text", limits::COMMENT), decision.text.take());
         decision.text = match decision.verdict {
             Verdict::Comment => Some(rule.required(&said.unwrap_or_default())?),
             Verdict::Accept | Verdict::Reject => rule.optional(said)?,

@@ -6,7 +6,7 @@ use sqlx::types::Json;
 
 use super::Checklist;
 use crate::{
-    domain::{App, Caller, inbox, sessions, steps, text},
+    domain::{App, Caller, inbox, sessions, steps, text::Door},
     error::{Error, Result},
 };
 
@@ -17,7 +17,8 @@ pub async fn set(
     task: String,
     new: Vec<NewStep>,
 ) -> Result<Written<(Card, bool)>> {
-    let new = steps::check(new, limits::REVIEW_STEPS, limits::REVIEW_STEP)?;
+    let door = &Door::of_task(app, &task).await?;
+    let new = steps::check(door, new, limits::REVIEW_STEPS, limits::REVIEW_STEP)?;
     app.write(caller, async move |w| {
         let mut card = w.task(&task).await?;
         sessions::work_on(w, &mut card).await?;
@@ -80,8 +81,9 @@ pub async fn update_step(
     task: String,
     edit: StepEdit,
 ) -> Result<Written<(Card, bool)>> {
-    let title = text::line("title", limits::TITLE).optional(edit.title)?;
-    let details = text::block("details", limits::REVIEW_STEP).edit(edit.details)?;
+    let door = &Door::of_task(app, &task).await?;
+    let title = door.line("title", limits::TITLE).optional(edit.title)?;
+    let details = door.block("details", limits::REVIEW_STEP).edit(edit.details)?;
     if title.is_none() && details.is_none() && !edit.reopen {
         return Err(Error::invalid("Pass `title`, `details`, or status=\"open\" to reopen the step."));
     }

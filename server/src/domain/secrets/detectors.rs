@@ -52,6 +52,24 @@ pub static DETECTORS: [Detector; 19] = [
     detector("secret-assignment", Thorough, r#"(?i)(?:pass|pwd|token|secret|api[_-]?key)[\w-]{0,40}["']?: *(VALUE)"#, is_long_and_odd),
 ];
 
+/// Given a field's name and its value.
+type FieldTest = fn(&str, &str) -> bool;
+
+pub const BY_NAME: [(&str, FieldTest); 2] = [
+    ("secret-field-name", |name, value| is_named(name, SECRET_WORDS) && !is_reference(value)),
+    ("user-password", |name, value| {
+        is_named(name, "user username login") && value.contains(':') && !is_reference(value)
+    }),
+];
+
+const SECRET_WORDS: &str = "pass password passwd passphrase pwd token secret key credential private";
+
+/// By the ends of its words, so that `apikey` counts and `keyspace` does not.
+fn is_named(name: &str, words: &str) -> bool {
+    let ends_in = |part: &str, word| part.ends_with(word) || part.trim_end_matches('s').ends_with(word);
+    name.split(['_', '-']).any(|part| words.split(' ').any(|word| ends_in(part, word)))
+}
+
 impl Detector {
     /// Where each value is.
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {

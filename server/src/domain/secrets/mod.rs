@@ -7,17 +7,20 @@ mod reference;
 use std::{borrow::Cow, ops::Range};
 
 use itertools::Itertools;
+use regex::Regex;
+use shared::excerpt;
 
-use self::detectors::{DETECTORS, Detector};
+use self::detectors::{BY_NAME, DETECTORS, Detector};
 use crate::error::{Error, Result};
 
 const MASK: &str = "[secret]";
 
 /// How much is looked for.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum Scan {
     /// Keys and tokens that can be nothing else. Reports quote logs and commands, so this is all
     /// that most text gets.
+    #[default]
     Unmistakable,
     /// Also whatever stands where a password goes, for text that every later agent will read.
     Thorough,
@@ -28,14 +31,63 @@ fn findings(text: &str, scan: Scan) -> impl Iterator<Item = (&'static Detector, 
     detectors.flat_map(move |detector| detector.find(text).map(move |place| (detector, place)))
 }
 
-pub fn refuse(field: &str, text: &str, scan: Scan) -> Result<()> {
-    let Some((detector, place)) = findings(text, scan).next() else { return Ok(()) };
-    let line = 1 + text[..place.start].matches('\n').count();
-    Err(Error::invalid(format!(
-        "`{field}` holds what looks like a secret, on line {line} (detector: {}). Nothing was saved. Take it out, or \
-         write a reference instead, such as $API_TOKEN, a key file's path or vault://….",
-        detector.id,
-    )))
+/// What the policy lets through. Masking makes no exemptions.
+#[derive(Default)]
+pub struct Exemptions {
+    /// Detectors' ids.
+    pub disabled: Vec<String>,
+    pub allowed: Vec<Regex>,
+}
+
+impl Exemptions {
+    fn cover(&self, detector: &str, value: &str) -> bool {
+        self.disabled.iter().any(|id| id == detector)
+            || self.allowed.iter().any(|allowed| allowed.is_match(value.trim_matches(['"', '\''])))
+    }
+}
+
+pub fn refuse(field: &str, text: &str, scan: Scan, exemptions: &Exemptions) -> Result<()> {
+    match findings(text, scan).find(|(detector, place)| !exemptions.cover(detector.id, &text[place.clone()]))
+    {
+        Some((detector, place)) => {
+            Err(refusal(field, 1 + text[..place.start].matches('\n').count(), detector.id))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn refuse_by_name(field: &str, name: &str, value: &str, exemptions: &Exemptions) -> Result<()> {
+    match BY_NAME.iter().find(|(id, fires)| fires(name, value) && !exemptions.cover(id, value)) {
+        Some((id, _)) => Err(refusal(field, 1, id)),
+        None => Ok(()),
+    }
+}
+
+fn refusal(field: &str, line: usize, detector: &str) -> Error {
+    Error::invalid(format!(
+        "`{field}` holds what looks like a secret, on line {line} (detector: {detector}). Nothing was saved. Take it out, \
+         or write a reference instead, such as $API_TOKEN, a key file's path or vault://….",
+    ))
+}
+
+pub fn check_id(key: &str, id: &str) -> Result<()> {
+    let known =
+        DETECTORS.iter().map(|detector| detector.id).chain(BY_NAME.map(|(id, _)| id)).dedup().collect_vec();
+    let unknown = || {
+        Error::invalid(format!(
+            "`{key}` names no detector with `{}`. Use one of {}.",
+            excerpt(id, 60),
+            known.join(", ")
+        ))
+    };
+    known.contains(&id).then_some(()).ok_or_else(unknown)
+}
+
+/// What is stored of text that nobody can send again: its start, on one line. Masking comes before
+/// the cut, since a key cut short would not be found.
+pub fn keep(text: &str, max: usize) -> String {
+    const LONGEST_KEY: usize = 16 << 10;
+    excerpt(&mask(&text[..text.floor_char_boundary(max * 4 + LONGEST_KEY)], Scan::Thorough), max)
 }
 
 pub fn mask(text: &str, scan: Scan) -> Cow<'_, str> {
@@ -95,7 +147,7 @@ mod tests {
         for (detector, text, masked) in cases {
             let text = sample(text);
             assert!(
-                refuse("text", &text, Scan::Thorough)
+                refuse("text", &text, Scan::Thorough, &Exemptions::default())
                     .unwrap_err()
                     .message
                     .contains(&format!("(detector: {detector})")),
@@ -136,7 +188,7 @@ mod tests {
     fn two_megabytes_of_near_matches_are_scanned_in_one_pass() {
         for near in ["sk-", "eyJa.", "mysql ", "curl -u ", "password", "://a:", "key=$A ", "-----BEGIN "] {
             let text = near.repeat(2_000_000 / near.len());
-            assert!(refuse("body", &text, Scan::Thorough).is_ok(), "{near}");
+            assert!(refuse("body", &text, Scan::Thorough, &Exemptions::default()).is_ok(), "{near}");
         }
     }
 
@@ -149,7 +201,7 @@ mod tests {
             let key = sample("gh§p_<20>");
             let text = format!("{before} {key} {after}");
             prop_assert!(!mask(&text, Scan::Thorough).contains(&key));
-            prop_assert!(!refuse("text", &text, Scan::Unmistakable).unwrap_err().message.contains(&key));
+            prop_assert!(!refuse("text", &text, Scan::Unmistakable, &Exemptions::default()).unwrap_err().message.contains(&key));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{
     tracked::seat,
 };
 use crate::{
-    domain::{Write, text},
+    domain::{Write, text::Door},
     error::Result,
 };
 
@@ -32,7 +32,8 @@ impl Identity {
         Ok(Self {
             name: session.as_deref().map(Name::parse).transpose()?,
             title: names::check_title(title)?,
-            hook: text::line("hook_session", limits::TITLE)
+            hook: Door::default()
+                .line("hook_session", limits::TITLE)
                 .optional(hook_session)?
                 .map(|id| Hook { id, proven: false }),
         })

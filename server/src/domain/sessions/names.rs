@@ -6,7 +6,7 @@ use uuid::fmt::Hyphenated;
 
 use super::{Tracked, read};
 use crate::{
-    domain::{App, Caller, Write, text},
+    domain::{App, Caller, Write, text::Door},
     error::{Error, Result},
     store::Subject,
 };
@@ -21,7 +21,7 @@ pub enum Name {
 
 impl Name {
     pub fn parse(session: &str) -> Result<Self> {
-        let name = text::line("session", limits::NAME).required(session)?;
+        let name = Door::default().line("session", limits::NAME).required(session)?;
         if name == "-" {
             return Err(Error::invalid(
                 "`session` needs a name. To take a session off a task, use task_unbind_session.",
@@ -49,7 +49,7 @@ impl Name {
 }
 
 pub fn check_title(title: Option<String>) -> Result<Option<String>> {
-    text::line("session_title", limits::NAME).optional(title)
+    Door::default().line("session_title", limits::NAME).optional(title)
 }
 
 /// What a session is called until it or the owner names it.
@@ -148,7 +148,7 @@ pub async fn label(w: &mut Write<'_>, mut session: Tracked, label: Option<&str>)
 
 pub async fn rename(app: &App, caller: Caller, id: SessionId, name: &str) -> Result<Written<Session>> {
     caller.must_be_owner("rename a session")?;
-    let name = text::line("name", limits::NAME).required(name)?;
+    let name = Door::default().line("name", limits::NAME).required(name)?;
     app.write(caller, async move |w| {
         let mut session = Tracked::get(&mut w.tx.db, id).await?;
         if distinct(&mut w.tx.db, &name, Some(id)).await? != name {

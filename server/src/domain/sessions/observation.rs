@@ -59,6 +59,8 @@ pub struct Terminal {
     /// Its folders and processes are on another machine.
     pub remote: bool,
     pub no_wake: bool,
+    /// Tells this run of the command from any other.
+    pub attempt: Option<String>,
 }
 
 impl Observation {

@@ -5,14 +5,14 @@ use sqlx::types::Json;
 
 use super::{card, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, projects, sessions},
+    domain::{App, Caller, Write, projects, sessions, text::Door},
     error::{Error, Result},
 };
 
 /// The task is bound to the caller only if that named its session. Creating is not a move, so the
 /// rules ask nothing of the first stage.
 pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFields) -> Result<Written<Card>> {
-    let fields = fields::check(fields)?;
+    let fields = fields::check(&Door::of_project(app, &project).await?, fields)?;
     if fields.title.is_none() {
         return Err(Error::invalid("A new task needs a `title`."));
     }

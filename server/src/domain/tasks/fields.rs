@@ -4,17 +4,17 @@ use shared::{Field, FieldKind, TaskFields, TaskId};
 use sqlx::types::Json;
 
 use crate::{
-    domain::{Write, text},
+    domain::{Write, text::Door},
     error::Result,
 };
 
 /// `fields` with their text tidied, if each is what its field takes.
-pub fn check(mut fields: TaskFields) -> Result<TaskFields> {
+pub fn check(door: &Door, mut fields: TaskFields) -> Result<TaskFields> {
     for &field in Field::ALL {
         let rule = match field.spec().kind {
-            FieldKind::Line(max) => text::line(field.as_str(), max),
-            FieldKind::Text(max) | FieldKind::Markdown(max) => text::block(field.as_str(), max),
-            FieldKind::Url(max) => text::url(field.as_str(), max),
+            FieldKind::Line(max) => door.line(field.as_str(), max),
+            FieldKind::Text(max) | FieldKind::Markdown(max) => door.block(field.as_str(), max),
+            FieldKind::Url(max) => door.url(field.as_str(), max),
             FieldKind::Stage | FieldKind::Size | FieldKind::Integer | FieldKind::Flag => continue,
         };
         match fields.text_mut(field) {

@@ -4,7 +4,7 @@ use shared::{Card, Change, Field, FieldChange, Reason, Role, Stage, TaskFields, 
 
 use super::{card, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, inbox, rules, sessions},
+    domain::{App, Caller, Write, inbox, rules, sessions, text::Door},
     error::{Error, Result},
 };
 
@@ -31,7 +31,7 @@ pub async fn update(
     fields: TaskFields,
     expected_version: Option<i64>,
 ) -> Result<Written<Updated>> {
-    let fields = fields::check(fields)?;
+    let fields = fields::check(&Door::of_task(app, &task).await?, fields)?;
     app.write(caller, async move |w| {
         let card = w.task(&task).await?;
         if let Some(expected) = expected_version.filter(|expected| *expected != card.version) {

@@ -3,8 +3,10 @@
 mod bindings;
 mod comments;
 mod decisions;
+mod environments;
 mod events;
 mod plans;
+mod policy;
 mod projects;
 mod reports;
 mod review;
@@ -13,7 +15,7 @@ mod snapshot;
 mod task_reads;
 mod task_writes;
 
-pub use self::{rules::rules_text, snapshot::snapshot_text};
+pub use self::{environments::environments_text, rules::rules_text, snapshot::snapshot_text};
 use super::tool::Toolbox;
 
 pub fn all() -> Toolbox {
@@ -46,6 +48,10 @@ pub fn all() -> Toolbox {
         .with::<decisions::DecisionList>()
         .with::<events::EventsSince>()
         .with::<rules::RulesGet>()
+        .with::<environments::EnvironmentsGet>()
+        .with::<environments::EnvironmentPropose>()
+        .with::<policy::PolicyGet>()
+        .with::<policy::PolicyPropose>()
 }
 
 /// What every file here uses.

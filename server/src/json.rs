@@ -129,3 +129,20 @@ fn input(value: &Value) -> CstInputValue {
         }
     }
 }
+
+/// Every string in `value`, each with the key that it is under.
+pub fn strings(value: &Value) -> impl Iterator<Item = (&str, &str)> {
+    let mut unseen = vec![("", value)];
+    std::iter::from_fn(move || {
+        loop {
+            match unseen.pop()? {
+                (key, Value::String(text)) => return Some((key, text.as_str())),
+                (key, Value::Array(items)) => unseen.extend(items.iter().rev().map(|item| (key, item))),
+                (_, Value::Object(members)) => {
+                    unseen.extend(members.iter().rev().map(|(key, it)| (key.as_str(), it)))
+                }
+                _ => {}
+            }
+        }
+    })
+}
