@@ -41,9 +41,9 @@ async fn event(
         .ok_or_else(|| Error::not_found("Hooks go to /hooks/claude-code or /hooks/codex."))?;
     let name = event.hook_event_name.clone();
     if let Some((origin, call)) = event.take_call(client, terminal.attempt.clone()) {
-        let Judged { ruling, entry } = guard::judge(&app, &origin, call).await?;
-        // From here on, no failure may cost the ruling.
-        let heard = observe(&app, event, client, terminal).await.unwrap_or_default();
+        let (heard, judged) = tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call));
+        // No failure but its own may cost the ruling.
+        let (heard, Judged { ruling, entry }) = (heard.unwrap_or_default(), judged?);
         _ = guard::record(&app, entry).await;
         return Ok(respond(guarded::answer(&ruling, heard.as_ref().map(wording::answer))));
     }
