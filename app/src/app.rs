@@ -18,6 +18,7 @@ use crate::{
         activity::ActivityPage,
         agents::AgentsPage,
         board::BoardPage,
+        handoffs::HandoffsPage,
         inbox::InboxPage,
         not_found::NotFound,
         policy::PolicySettings,
@@ -78,6 +79,7 @@ fn Frame() -> impl IntoView {
                         <Route path=path!("browser") view=ThisBrowser />
                         <Route path=path!("") view=|| redirect("/settings/integrations".into()) />
                     </ParentRoute>
+                    <Route path=path!("/handoffs") view=HandoffsPage />
                     <Route path=path!("/activity") view=ActivityPage />
                     <Route path=path!("/p/:slug") view=BoardPage />
                     <Route path=path!("/p/:slug/environments") view=StandsPage />

@@ -11,7 +11,8 @@ for (const client of ['claude', 'codex'] as const) {
   test(`${client}: reads a live stand but cannot change it, with the server up or down`, async ({ machine, owner, server }) => {
     const calls = join(machine.repo, 'calls');
     writeFileSync(join(server.root, 'bin/kubectl'), `#!/bin/sh\necho "$*" >> ${calls}\necho web-0 Running\n`, { mode: 0o755 });
-    const { session, exited } = machine.headless(client, true);
+    // The client's own permissions hold back no command.
+    const { session, exited } = machine.headless(client, ...(client === 'claude' ? ['--allowed-tools', 'Bash'] : ['--sandbox', 'danger-full-access']));
     const kubectl = (words: string) => session.runs(client, `${server.root}/bin/kubectl --context acme-live ${words}`);
 
     await session.calls('project_upsert', { slug: 'acme-shop' });

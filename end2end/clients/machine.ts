@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from '../support/fixtures.ts';
-import type { Server } from '../support/server.ts';
+import { BINARY, type Server } from '../support/server.ts';
 import { Model, type Request } from './model.ts';
 
 export type Client = 'claude' | 'codex';
@@ -118,15 +118,23 @@ export class Machine {
     server.cli('setup', '--apply');
   }
 
-  /** `claude -p` or `codex exec`. The flag stands in for the owner's answer to Codex's trust prompt.
-   * With `anyCommand`, the client's own permissions hold back no shell command. */
-  headless(client: Client, anyCommand = false): Headless {
-    const { session, env } = this.next();
+  /** `claude -p` or `codex exec`. The flag stands in for the owner's answer to Codex's trust prompt. */
+  headless(client: Client, ...flags: string[]): Headless {
     const args = client === 'claude' ? ['-p', 'Work', '--permission-mode', 'dontAsk'] : ['exec', '--dangerously-bypass-hook-trust', 'Work'];
-    if (anyCommand) args.push(...(client === 'claude' ? ['--allowed-tools', 'Bash'] : ['--sandbox', 'danger-full-access']));
-    const child = spawn(client, args, { cwd: this.repo, env, stdio: 'ignore' });
-    this.children.push(child);
-    return { session, exited: once(child, 'exit').then(([code]) => code as unknown) };
+    return this.start(client, [...args, ...flags], this.repo);
+  }
+
+  /** A command line, pasted into a shell somewhere else than the repository. */
+  pasted(command: string): Headless {
+    return this.start('bash', ['-c', command], this.server.root);
+  }
+
+  /** The session of whatever the server runs. This starts the server, with a key of its own to pass on. */
+  spawned(): Session {
+    const { session, env } = this.next();
+    const passed = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'MODEL_KEY', ...Object.keys(env).filter((name) => name.includes('DISABLE_'))];
+    execFileSync(BINARY, ['open', '--print'], { env: { ...env, RELAYBAY_PASS_ENV: passed.join() } });
+    return session;
   }
 
   interactive(...command: string[]): Terminal {
@@ -141,6 +149,13 @@ export class Machine {
   dispose(): void {
     for (const child of this.children) child.kill();
     for (const socket of this.sockets) spawn('tmux', ['-S', socket, 'kill-server'], { stdio: 'ignore' });
+  }
+
+  private start(program: string, args: string[], cwd: string): Headless {
+    const { session, env } = this.next();
+    const child = spawn(program, args, { cwd, env, stdio: 'ignore' });
+    this.children.push(child);
+    return { session, exited: once(child, 'exit').then(([code]) => code as unknown) };
   }
 
   private next(): { session: Session; env: NodeJS.ProcessEnv } {

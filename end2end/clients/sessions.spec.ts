@@ -106,5 +106,5 @@ test('codex: once the owner trusts the hooks, a comment wakes an idle terminal',
   await expect(owner.panel).toContainText('is idle. A comment wakes it');
   await owner.write('Wake up');
   const woken = await terminal.session.hears();
-  expect([count(woken, 'There are new comments for you'), count(woken, 'Wake up')]).toEqual([1, 1]);
+  expect([count(woken, 'There are new messages for you'), count(woken, 'Wake up')]).toEqual([1, 1]);
 });

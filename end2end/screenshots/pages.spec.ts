@@ -23,6 +23,7 @@ const PAGES = {
   stands: ['/p/acme-shop/environments', '.stand'],
   policy: ['/settings/policy?scope=acme-shop', '.settings'],
   journal: ['/activity?live=true', '.feed li'],
+  handoffs: ['/handoffs', '.handoff-row'],
   projects: ['/projects', '.item'],
   activity: ['/activity', '.feed li'],
 } as const;
@@ -45,6 +46,10 @@ for (const colorScheme of ['light', 'dark'] as const) {
         await expect(page.locator(loaded).first()).toBeVisible();
         await page.screenshot({ path: file(name) });
       }
+      await owner.visit('/handoffs');
+      await page.locator('.handoff-row .open').last().click();
+      await expect(page.locator('.handoff .fields')).toBeVisible();
+      await page.screenshot({ path: file('handoff') });
       if (colorScheme === 'light' && width === 1440) copyFileSync(file('board'), join(import.meta.dirname, '../../docs/board.png'));
     });
   }

@@ -12,12 +12,18 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub kind: ProblemKind,
     pub message: String,
+    /// What the handoff tools call it, where they say more than its kind.
+    pub code: Option<&'static str>,
 }
 
 impl Error {
     /// A message may quote what was sent, so any key in it is masked.
     pub fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
-        Self { kind, message: secrets::mask(&message.into(), Scan::Unmistakable).into_owned() }
+        Self { kind, message: secrets::mask(&message.into(), Scan::Unmistakable).into_owned(), code: None }
+    }
+
+    pub fn coded(self, code: &'static str) -> Self {
+        Self { code: Some(code), ..self }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

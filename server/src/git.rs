@@ -3,28 +3,68 @@
 
 use std::{path::Path, process::Stdio, time::Duration};
 
+use anyhow::{Context, Result, ensure};
 use tokio::{process::Command, time::timeout};
 
-const TIME_LIMIT: Duration = Duration::from_secs(2);
+const OFF: [(&str, &str); 4] = [
+    ("core.fsmonitor", "false"),
+    ("core.hooksPath", "/dev/null"),
+    ("diff.ignoreSubmodules", "dirty"),
+    ("submodule.recurse", "false"),
+];
 
-/// What git printed, or `None` if it is missing, failed or took too long. Only for commands that
-/// read no file of the work tree: others would need the repository's filters turned off as well.
-pub async fn run(folder: &Path, args: &[&str]) -> Option<String> {
-    let mut git = Command::new("git");
-    git.args([
-        "--no-optional-locks",
-        "--no-pager",
-        "-c",
-        "core.fsmonitor=false",
-        "-c",
-        "core.hooksPath=/dev/null",
-    ])
-    .args(args)
-    .current_dir(folder)
-    .env_clear()
-    .envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"))
-    .stdin(Stdio::null())
-    .kill_on_drop(true);
-    let output = timeout(TIME_LIMIT, git.output()).await.ok()?.ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+pub struct Git<'a> {
+    folder: &'a Path,
+    config: Vec<(String, String)>,
+    time_limit: Duration,
+}
+
+impl<'a> Git<'a> {
+    /// For quick commands that read no file of the work tree.
+    pub fn at(folder: &'a Path) -> Self {
+        let config = OFF.iter().map(|(key, value)| ((*key).into(), (*value).into())).collect();
+        Self { folder, config, time_limit: Duration::from_secs(2) }
+    }
+
+    /// For any command. The repository's own filters are off; the user's, such as Git LFS, stay.
+    pub async fn on_files(folder: &'a Path) -> Result<Self> {
+        let mut git = Self::at(folder);
+        let keys = git.list(&["config", "--list", "--show-scope", "--name-only", "-z"]).await?;
+        for [scope, key] in keys.as_chunks().0 {
+            if key.starts_with("filter.") && !matches!(scope.as_str(), "global" | "system") {
+                git.config.push((key.clone(), if key.ends_with(".required") { "false" } else { "" }.into()));
+            }
+        }
+        Ok(Self { time_limit: Duration::from_secs(40), ..git })
+    }
+
+    /// What git printed. A diff also needs `--no-ext-diff` and `--no-textconv`.
+    pub async fn run(&self, args: &[&str]) -> Result<String> {
+        let settings = self.config.iter().enumerate().flat_map(|(index, (key, value))| {
+            [(format!("GIT_CONFIG_KEY_{index}"), key), (format!("GIT_CONFIG_VALUE_{index}"), value)]
+        });
+        let mut git = Command::new("git");
+        git.args(["--no-optional-locks", "--no-pager"])
+            .args(args)
+            .current_dir(self.folder)
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"))
+            .envs(settings)
+            .env("GIT_CONFIG_COUNT", self.config.len().to_string())
+            // A partial clone would fetch what it lacks, through whatever program its config names.
+            .env("GIT_ALLOW_PROTOCOL", "")
+            .stdin(Stdio::null())
+            .kill_on_drop(true);
+        let output = timeout(self.time_limit, git.output())
+            .await
+            .context("git took too long")?
+            .context("cannot run git")?;
+        ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
+    }
+
+    /// For a command with `-z`.
+    pub async fn list(&self, args: &[&str]) -> Result<Vec<String>> {
+        Ok(self.run(args).await?.split_terminator('\0').map(Into::into).collect())
+    }
 }

@@ -146,3 +146,15 @@ pub fn strings(value: &Value) -> impl Iterator<Item = (&str, &str)> {
         }
     })
 }
+
+/// With every member that is `null` left out, at any depth.
+pub fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Object(members) => members
+            .into_iter()
+            .filter(|(_, it)| !it.is_null())
+            .map(|(key, it)| (key, without_nulls(it)))
+            .collect(),
+        other => other,
+    }
+}

@@ -1,8 +1,8 @@
 //! Reads what models and people ordinarily write, guided by the schema of the type to be read.
 //!
 //! Keys and enum values may be in any letter case, a number or a boolean may be a string and the
-//! reverse, a list or an object may be JSON text, and `null` means left out. Anything else that
-//! does not fit is refused with its path and what is allowed there.
+//! reverse, a list or an object may be JSON text, one text stands for a list of it, and `null` means
+//! left out. Anything else that does not fit is refused with its path and what is allowed there.
 
 use std::marker::PhantomData;
 
@@ -40,6 +40,26 @@ impl<T: JsonSchema + DeserializeOwned> Reader<T> {
     /// `value` as the schema spells it.
     pub fn conform(&self, value: Value) -> Result<Value> {
         Place { path: String::new(), noun: self.noun }.conform(value, self.schema.as_value())
+    }
+
+    /// The members that fit, and an error for each that does not, is unknown or is missing.
+    pub fn conform_each(&self, given: Map<String, Value>) -> (Map<String, Value>, Vec<(String, Error)>) {
+        let (place, mut schema) =
+            (Place { path: String::new(), noun: self.noun }, self.schema.as_value().clone());
+        let required = schema["required"].take();
+        let required = required.as_array().into_iter().flatten().filter_map(Value::as_str);
+        let missing =
+            required.filter(|name| !given.iter().any(|(key, value)| same_key(name, key) && !value.is_null()));
+        let mut misfits =
+            missing.map(|name| (name.into(), place.missing(name, &schema["properties"][name]))).collect_vec();
+        let mut members = Map::new();
+        for (key, value) in given {
+            match place.object([(key.clone(), value)].into_iter().collect(), &schema) {
+                Ok(member) => members.extend(member.as_object().cloned().unwrap_or_default()),
+                Err(error) => misfits.push((excerpt(&key, 60), error)),
+            }
+        }
+        (members, misfits)
     }
 
     pub fn read(&self, value: Value) -> Result<T> {
@@ -85,6 +105,9 @@ impl Place {
                 if schema["maxItems"].as_u64().is_none_or(|max| items.len() as u64 <= max) =>
             {
                 return self.array(items, &schema["items"]);
+            }
+            ("array", Value::String(only)) if schema["items"]["type"] == "string" => {
+                return self.array(vec![only.into()], &schema["items"]);
             }
             ("string", Value::String(text)) => match schema["enum"].as_array() {
                 Some(words) => words
@@ -149,12 +172,17 @@ impl Place {
         let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
         match required.find(|name| !members.contains_key(*name)) {
             None => Ok(members.into()),
-            Some(name) => Err(Error::invalid(format!(
-                "Missing {noun} `{}`, which takes {}.",
-                self.member(name).path,
-                expected(&known[name]),
-            ))),
+            Some(name) => Err(self.missing(name, &known[name])),
         }
+    }
+
+    fn missing(&self, name: &str, schema: &Value) -> Error {
+        Error::invalid(format!(
+            "Missing {} `{}`, which takes {}.",
+            self.noun,
+            self.member(name).path,
+            expected(schema)
+        ))
     }
 }
 
@@ -181,9 +209,10 @@ fn convert(value: Value, kind: &str) -> Value {
         ("boolean", Value::String(text)) => {
             text.trim().to_ascii_lowercase().parse::<bool>().map_or_else(|_| text.into(), Value::from)
         }
-        ("array" | "object", Value::String(text)) => {
-            serde_json::from_str(&text).unwrap_or_else(|_| text.into())
-        }
+        ("array" | "object", Value::String(text)) => serde_json::from_str(&text)
+            .ok()
+            .filter(|it: &Value| it.is_array() || it.is_object())
+            .unwrap_or(text.into()),
         (_, value) => value,
     }
 }

@@ -9,6 +9,7 @@ mod demo;
 mod domain;
 mod error;
 mod git;
+mod globs;
 mod home;
 mod hooks;
 mod http;

@@ -68,6 +68,7 @@ impl Server {
             served = serving => served?,
             () = out_of_grace => tracing::warn!("some requests were still open"),
         }
+        _ = tokio::time::timeout(GRACE, self.app.handoffs.wind_down()).await;
         self.app.store.close().await;
         tracing::info!("stopped");
         Ok(())

@@ -1,14 +1,37 @@
 //! The server's settings: defaults, then `config.toml`, then `RELAYBAY_<KEY>`, then flags.
 
-use std::{env, fs, io, path::Path};
+use std::{
+    env,
+    ffi::OsString,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use shared::{RulesMode, SessionId, SessionRef};
 
-use crate::{domain::rules::RulesLayer, lenient::Reader};
+use crate::{
+    domain::{folders::without_tilde, rules::RulesLayer},
+    lenient::Reader,
+};
+
+/// All that a background server and a handoff's run inherit, with `RELAYBAY_*` and `pass_env`, so that
+/// the credentials of the terminal in one project reach no other.
+const INHERITED: [&str; 10] = [
+    "HOME",
+    "USER",
+    "PATH",
+    "LANG",
+    "SHELL",
+    "TERM",
+    "TMPDIR",
+    "HANDOFF_DIR",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+];
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -32,6 +55,14 @@ pub struct Settings {
     pub attachments_task_max_mb: u16,
     /// Further environment variables that a server started in the background keeps.
     pub pass_env: Vec<String>,
+    pub handoff_dir: PathBuf,
+    #[schemars(range(min = 1))]
+    pub max_parallel_runs: u16,
+    #[schemars(range(min = 1))]
+    pub run_time_limit_seconds: u32,
+    /// The demo starts no agents.
+    #[serde(skip)]
+    pub is_demo: bool,
 }
 
 impl Default for Settings {
@@ -51,6 +82,10 @@ impl Default for Settings {
             attachments_max_mb: 10,
             attachments_task_max_mb: 200,
             pass_env: Vec::new(),
+            handoff_dir: "~/.claude/handoff".into(),
+            max_parallel_runs: 3,
+            run_time_limit_seconds: 3_600,
+            is_demo: false,
         }
     }
 }
@@ -66,6 +101,9 @@ impl Settings {
         let load = || {
             let in_file = || format!("in {}", file.display());
             let mut keys = reader.conform(read_file(file).with_context(in_file)?).with_context(in_file)?;
+            if let Some(folder) = env::var_os("HANDOFF_DIR").filter(|folder| !folder.is_empty()) {
+                keys["handoff_dir"] = json!(std::path::absolute(without_tilde(folder.as_ref()))?);
+            }
             for (key, value) in from_environment(&reader) {
                 let variable = || format!("in {}", variable(key));
                 keys[key] =
@@ -76,7 +114,9 @@ impl Settings {
         load().context(BadSettings)
     }
 
-    fn checked(self) -> Result<Self> {
+    fn checked(mut self) -> Result<Self> {
+        self.handoff_dir = without_tilde(&self.handoff_dir);
+        ensure!(self.handoff_dir.is_absolute(), "`handoff_dir` must be an absolute path, or start with ~.");
         ensure!(
             self.desktop_link_template.contains("{id}"),
             "`desktop_link_template` must hold {{id}}, where the session's id goes."
@@ -88,6 +128,15 @@ impl Settings {
             );
         }
         Ok(self)
+    }
+
+    pub fn inherited(&self) -> impl Iterator<Item = (OsString, OsString)> {
+        env::vars_os().filter(|(name, _)| {
+            let name = name.to_str().unwrap_or_default();
+            INHERITED.contains(&name)
+                || name.starts_with("RELAYBAY_")
+                || self.pass_env.iter().any(|it| it == name)
+        })
     }
 
     /// Whether `waiting_on` starts with a name of the owner, as `Owner (needs a decision)` does.

@@ -40,3 +40,8 @@ pub fn replace(path: &Path, text: &str) -> Result<()> {
     file.persist(target)?;
     Ok(())
 }
+
+/// Replaces it only if it differs.
+pub fn keep(path: &Path, text: &str) -> Result<()> {
+    if read_exactly(path)?.as_deref() == Some(text) { Ok(()) } else { replace(path, text) }
+}

@@ -13,6 +13,7 @@ mod events;
 mod gate;
 mod guard;
 mod guard_commands;
+mod handoffs;
 mod hook_command;
 mod inbox;
 mod linking;

@@ -29,8 +29,13 @@ fn every_tool_has_a_plain_schema_and_annotations() {
         );
         schema.to_string().lacks("$ref").lacks("anyOf").lacks("oneOf").lacks("allOf");
         assert!(tool["description"].as_str().unwrap().len() > 20, "{tool}");
-        assert!(annotations["readOnlyHint"] == true || annotations["destructiveHint"] == false, "{tool}");
-        assert_eq!(annotations["openWorldHint"], false);
+        let can_start_a_process = schema["properties"]["auto_spawn"].is_object();
+        assert_eq!(
+            annotations["readOnlyHint"] == true || annotations["destructiveHint"] == false,
+            !can_start_a_process,
+            "{tool}"
+        );
+        assert_eq!(annotations["openWorldHint"], can_start_a_process);
     }
 }
 

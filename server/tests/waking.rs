@@ -78,7 +78,7 @@ fn an_idle_codex_is_queued_one_fixed_sentence_and_its_prompt_brings_the_comments
     server.sandbox.write("queued", "");
     let agent = Agent::codex(&server, THREAD).on_the_task();
     let queued =
-        format!("queue --thread {THREAD} --message There are new comments for you on the relaybay board.\n");
+        format!("queue --thread {THREAD} --message There are new messages for you on the relaybay board.\n");
 
     for round in 1..=2 {
         agent.stop(false);

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AccessKind, Actor, AttachmentId, CommentId, DecisionId, EventId, Field, Link, LiveAction, ProposalId,
-    Reason, ReportId, SessionId, Slug, Stage, StandKind, Status, StepStatus, TaskKey, Timestamp,
-    keywords::keywords,
+    AccessKind, Actor, AttachmentId, CommentId, DecisionId, EventId, Field, HandoffId, HandoffStatus, Link,
+    LiveAction, Peer, ProposalId, Reason, ReportId, SessionId, Slug, Stage, StandKind, Status, StepStatus,
+    TaskKey, Timestamp, keywords::keywords,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -124,6 +124,17 @@ pub enum Change {
     PolicyProposalRejected { proposal: ProposalId, target: String },
     #[serde(rename = "live.action")]
     LiveAction(LiveAction),
+    #[serde(rename = "handoff.created")]
+    HandoffCreated { handoff: HandoffId, title: String, target: Peer, status: HandoffStatus },
+    /// `event` names the newest line of its audit, and `tells` the session that has yet to hear its result.
+    #[serde(rename = "handoff.updated")]
+    HandoffUpdated {
+        handoff: HandoffId,
+        title: String,
+        status: HandoffStatus,
+        event: String,
+        tells: Option<SessionId>,
+    },
 }
 
 impl Change {
@@ -139,9 +150,17 @@ impl Change {
             | Self::BranchChanged { session, .. }
             | Self::CommentDelivered { session, .. } => [Some(session), None],
             Self::CommentAdded { session, .. } | Self::CommentRead { session, .. } => [session, None],
+            Self::HandoffUpdated { tells, .. } => [tells, None],
             _ => [None, None],
         };
         about.into_iter().flatten()
+    }
+
+    pub fn handoff(&self) -> Option<&HandoffId> {
+        match self {
+            Self::HandoffCreated { handoff, .. } | Self::HandoffUpdated { handoff, .. } => Some(handoff),
+            _ => None,
+        }
     }
 
     /// Whether it may change which stands there are, or what the policy says of them.

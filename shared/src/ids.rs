@@ -35,6 +35,8 @@ newtypes! { i64, derive(Clone, Copy):
 }
 
 newtypes! { String, derive(Clone):
+    /// `h_` and a ULID.
+    HandoffId,
     /// A project's name in keys and URLs: lowercase letters, digits and dashes.
     Slug,
     /// A project's slug and the task's number in it, such as `acme-shop-12`.

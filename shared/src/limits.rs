@@ -20,6 +20,9 @@ pub const STAND_NOTES: usize = 4_000;
 pub const REVIEW_STEP: usize = 10_000;
 /// A task's description and progress, and the rules' guidance and template.
 pub const PROSE: usize = 20_000;
+/// What a handoff's target says of its work.
+pub const RESULT: usize = 100_000;
+/// A report, and a handoff's description.
 pub const REPORT: usize = 200_000;
 
 pub const PLAN_STEPS: usize = 30;
@@ -30,3 +33,5 @@ pub const ACCESS_FIELDS: usize = 20;
 pub const STAND_NAMES: usize = 50;
 /// In one project.
 pub const STANDS: usize = 200;
+/// In each of a handoff's lists.
+pub const HANDOFF_ITEMS: usize = 200;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Card, Event, EventId, InboxDetail, Presence, Project, Session};
+use crate::{Card, Event, EventId, HandoffSummary, InboxDetail, Presence, Project, Session};
 
 /// The `data` of one server-sent event. Its SSE name is the same as its `kind`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,8 @@ pub enum StreamMessage {
         from: EventId,
     },
     Update(Box<LiveEvent>),
-    /// What the session with this hook id is doing now. It is in no log, and is not replayed.
+    /// What the session with this hook id, or the run of the handoff with this id, is doing now.
+    /// It is in no log, and is not replayed.
     Presence {
         hook_id: String,
         presence: Presence,
@@ -62,5 +63,6 @@ pub struct LiveEvent {
     /// Comes with a card that has a reason to be in the Inbox.
     pub inbox: Option<InboxDetail>,
     pub project: Option<Project>,
+    pub handoff: Option<HandoffSummary>,
     pub sessions: Vec<Session>,
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Actor, Attention, Binding, Decision, EventId, Field, Markdown, Page, PlanSummary, ProjectId, Report,
-    ReviewSummary, SessionRef, Slug, TaskFields, TaskId, TaskKey, Timestamp, keywords::keywords,
+    Actor, Attention, Binding, Decision, EventId, Field, HandoffSummary, Markdown, Page, PlanSummary,
+    ProjectId, Report, ReviewSummary, SessionRef, Slug, TaskFields, TaskId, TaskKey, Timestamp,
+    keywords::keywords,
 };
 
 keywords! {
@@ -63,6 +64,8 @@ pub struct Card {
     pub unread_replies: i64,
     pub plan: Option<PlanSummary>,
     pub review: Option<ReviewSummary>,
+    /// The newest.
+    pub handoff: Option<HandoffSummary>,
     pub attention: Attention,
     pub version: i64,
     pub created_at: Timestamp,

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use shared::{Card, PlanSummary, Reason, SessionId, Stage, excerpt, now_doing};
 
 use super::{
-    plan,
+    handoff, plan,
     session::status::status_line,
     tag::{Tone, tag},
     time::ago,
@@ -106,6 +106,7 @@ pub fn marks(card: &Card) -> Vec<AnyView> {
         review_tag(card).map(IntoAny::into_any),
         (card.needs_owner && !asks_more_plainly).then(|| wait("Waiting on you".into())),
         words::replies(card.unread_replies).map(|replies| tag(Tone::New, replies).into_any()),
+        card.handoff.as_ref().filter(|_| card.stage != Stage::Done).map(|it| handoff::badge(it).into_any()),
         issue,
         deviations.map(|count| wait(words::count(count, "deviation", "deviations"))),
         card.not_logged.then(|| wait("not logged".into())),

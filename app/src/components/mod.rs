@@ -11,6 +11,7 @@ pub mod dialog;
 pub mod editable;
 pub mod feed;
 pub mod form;
+pub mod handoff;
 pub mod inbox;
 pub mod keys;
 pub mod loaded;

@@ -1,7 +1,7 @@
 //! A panel beside a list, for the item that is open.
 
 use leptos::{html, prelude::*};
-use leptos_router::hooks::use_navigate;
+use leptos_router::{hooks::use_navigate, params::ParamsMap};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -36,6 +36,10 @@ pub fn Panel(
 pub fn CloseButton() -> impl IntoView {
     let Close(close) = expect_context();
     view! { <Button hint="Esc" on:click=move |_| close.run(())>"Close"</Button> }
+}
+
+pub fn has_panel(query: &ParamsMap) -> bool {
+    ["task", "handoff"].iter().any(|name| query.get_str(name).is_some())
 }
 
 pub fn focus(selector: &str) {

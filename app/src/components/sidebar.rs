@@ -27,6 +27,7 @@ pub fn Sidebar() -> impl IntoView {
             <a class="brand" href="/">"relaybay"</a>
             <A href="/inbox">"Inbox" {needs_owner}</A>
             <A href="/agents">"Agents" <span class="dim">{live_agents}</span></A>
+            <A href="/handoffs">"Handoffs"</A>
             <A href="/activity">"Activity"</A>
             <A href="/projects" attr:class="heading">"Projects"</A>
             <For each=move || projects.all.get() key=|project| (project.id, project.name.clone()) let:project>

@@ -182,6 +182,12 @@ pub fn change(change: &Change) -> String {
             format!("rejected proposal #{proposal} for {target}")
         }
         Change::PolicyUpdated { scope } => format!("changed the policy ({scope})"),
+        Change::HandoffCreated { title, target, .. } => {
+            format!("handed “{title}” to {}", target.client().label())
+        }
+        Change::HandoffUpdated { title, event, .. } => {
+            format!("updated the handoff “{title}”: {}", event.replace('_', " "))
+        }
         Change::LiveAction(action) => format!("called {} on “{}”", action.tool, action.environment),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),
     }

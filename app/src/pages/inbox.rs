@@ -8,10 +8,12 @@ use crate::{
     api,
     components::{
         button::Button,
+        handoff::{HandoffRow, panel::handoff_panel},
         inbox::Row,
         keys::{let_go, shortcut_when},
         loaded::Loaded,
         page::{Empty, Header},
+        panel::has_panel,
         proposal::Proposals,
         session::row::SessionRow,
         task::task_panel,
@@ -57,7 +59,7 @@ pub fn InboxPage() -> impl IntoView {
     for (key, by) in [("j", 1), ("ArrowDown", 1), ("k", -1), ("ArrowUp", -1)] {
         shortcut_when(
             key,
-            move || open_task.read_untracked().is_none(),
+            move || !has_panel(&query.read_untracked()),
             move || {
                 let due = due.read_untracked();
                 let place = due.iter().position(|task| Some(*task) == selected.get_untracked());
@@ -77,6 +79,9 @@ pub fn InboxPage() -> impl IntoView {
         )
     };
 
+    let handoff_row =
+        move |id| inbox.handoffs.follow(id).map(|handoff| view! { <HandoffRow handoff page="/inbox" /> });
+
     view! {
         <Header title="Inbox"><span class="dim one-line aside">"One row a task. Agents that are held up come first."</span></Header>
         <div class="sheet inbox">
@@ -84,6 +89,8 @@ pub fn InboxPage() -> impl IntoView {
                 <For each=move || due.get() key=|task| *task children=row />
                 <h2 class="group" hidden=move || inbox.sessions.read().is_empty()>"Replies from sessions"</h2>
                 <For each=move || inbox.sessions.get() key=|id| *id let:id><SessionRow id /></For>
+                <h2 class="group" hidden=move || inbox.handoffs.ids().is_empty()>"Handoffs"</h2>
+                <For each=move || inbox.handoffs.ids() key=Clone::clone children=handoff_row />
                 <Proposals concerns=|_: &_| true />
                 <Show when=move || inbox.count() == 0 && due.read().is_empty()>
                     <Empty title="Nothing needs you">
@@ -95,6 +102,7 @@ pub fn InboxPage() -> impl IntoView {
             </Loaded>
         </div>
         {move || open_task.get().map(|key| task_panel("/inbox".into(), format!("[data-row='{key}'] .open"), key))}
+        {handoff_panel("/inbox")}
     }
 }
 

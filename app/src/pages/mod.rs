@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod agents;
 pub mod board;
+pub mod handoffs;
 pub mod inbox;
 pub mod not_found;
 pub mod policy;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use leptos::prelude::*;
 use shared::{Card, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId, TaskId};
 
-use super::{clock::Clock, remote::Remote, sessions::Sessions};
+use super::{clock::Clock, handoffs::Handoffs, remote::Remote, sessions::Sessions};
 
 #[derive(Clone, PartialEq)]
 pub struct Entry {
@@ -29,6 +29,7 @@ pub struct Inbox {
     /// Those with an unread reply in their own thread.
     pub sessions: Memo<Vec<SessionId>>,
     pub proposals: RwSignal<Vec<Proposal>>,
+    pub handoffs: Handoffs,
     pub remote: Remote,
 }
 
@@ -80,6 +81,7 @@ impl Inbox {
         );
         Self {
             proposals,
+            handoffs: Handoffs::load("needs_owner=true&limit=200", |handoff| handoff.needs_owner),
             entries,
             listed,
             sessions: with_replies,
@@ -97,6 +99,9 @@ impl Inbox {
     }
 
     pub fn count(self) -> usize {
-        self.due().len() + self.sessions.read().len() + self.proposals.read().len()
+        self.due().len()
+            + self.sessions.read().len()
+            + self.proposals.read().len()
+            + self.handoffs.page.read().items.len()
     }
 }

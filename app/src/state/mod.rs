@@ -4,6 +4,7 @@ pub mod access;
 pub mod board;
 pub mod clock;
 pub mod draft;
+pub mod handoffs;
 pub mod inbox;
 pub mod live;
 pub mod notices;

@@ -7,7 +7,7 @@ use shared::{Client, excerpt};
 use tokio::{process::Command, time::timeout};
 
 /// Codex takes a queued message as the user's own, so nothing that anyone wrote goes in it.
-const WAKE_UP: &str = "There are new comments for you on the relaybay board.";
+const WAKE_UP: &str = "There are new messages for you on the relaybay board.";
 const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 pub async fn queue_wake_up(thread: &str) -> Result<()> {

@@ -1,8 +1,11 @@
 //! The agent CLIs: their command lines, their processes and their settings files.
 
 pub mod codex;
+pub mod launch;
+pub mod output;
 pub mod process;
 pub mod setup;
+pub mod tool_call;
 
 use shared::Client;
 

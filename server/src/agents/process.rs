@@ -2,6 +2,7 @@
 
 use std::{fmt, fs, io, process::Command};
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use waitpid_any::WaitHandle;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -34,6 +35,13 @@ impl Process {
 
     pub fn is_running(&self) -> bool {
         Self::find(self.pid).is_some_and(|(found, _)| found == *self)
+    }
+
+    /// Ends the process group that it leads, if it is still the same process.
+    pub fn kill_group(&self) {
+        if let Some(group) = Pid::from_raw(self.pid).filter(|_| self.is_running()) {
+            _ = kill_process_group(group, Signal::KILL);
+        }
     }
 
     /// Blocks until it is gone.

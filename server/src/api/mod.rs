@@ -5,6 +5,7 @@ mod decisions;
 mod environments;
 mod events;
 pub mod extract;
+mod handoffs;
 mod inbox;
 mod markdown;
 mod openapi;
@@ -65,6 +66,11 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(proposals::list_proposals))
         .routes(routes!(proposals::accept_proposal))
         .routes(routes!(proposals::reject_proposal))
+        .routes(routes!(handoffs::list_handoffs, handoffs::create_handoff))
+        .routes(routes!(handoffs::get_handoff))
+        .routes(routes!(handoffs::get_run_log))
+        .routes(routes!(handoffs::act_on_handoff))
+        .routes(routes!(handoffs::list_templates))
         .routes(routes!(rules::get_rules))
         .routes(routes!(events::list_activity))
         .routes(routes!(events::stream_events))

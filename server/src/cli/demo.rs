@@ -16,8 +16,13 @@ pub struct Args {
 #[tokio::main]
 pub async fn run(args: &Args) -> Result<()> {
     let folder = tempfile::Builder::new().prefix("relaybay-demo-").tempdir()?;
-    let settings =
-        Settings { port: args.port.unwrap_or(0), require_tracker_log: true, ..Settings::default() };
+    let settings = Settings {
+        port: args.port.unwrap_or(0),
+        require_tracker_log: true,
+        handoff_dir: folder.path().join("handoff"),
+        is_demo: true,
+        ..Settings::default()
+    };
 
     start_logging();
     let server = Server::start(Home::locate(Some(folder.path().into()))?, settings).await?;

@@ -7,7 +7,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use shared::{Client, Integration, Role};
 
-use super::setup::registration;
 use crate::{
     VERSION,
     agents::setup,
@@ -127,6 +126,14 @@ fn check_client(report: &mut Report, home: &Home, client: Client, heard: Option<
     if let Some(error) = installed.error {
         return report.check(&name, Err(anyhow!(error)), Status::Fail, "Correct that file.");
     }
+    if let Some(leftover) = setup::leftover(client) {
+        report.check(
+            &format!("{client} relayos"),
+            Err(anyhow!(leftover)),
+            Status::Warn,
+            "relaybay keeps its history and its config.",
+        );
+    }
     if let Some(url) = installed.url {
         let answers = Endpoint::new(url.clone(), "")
             .call::<Value>("GET", "/healthz")
@@ -140,7 +147,8 @@ fn check_client(report: &mut Report, home: &Home, client: Client, heard: Option<
     }
     let registered = installed.hooks && installed.mcp;
     let current = || {
-        let wanted = registration(home, &Remote { url: None, token_file: None }, installed.wakes)?;
+        let wanted =
+            setup::Registration::new(home, &Remote { url: None, token_file: None }, installed.wakes)?;
         let outdated = setup::edits(client, Some(&wanted))?;
         ensure!(installed.hooks, "its settings lack relaybay's hooks");
         ensure!(installed.mcp, "its settings lack relaybay's MCP server");

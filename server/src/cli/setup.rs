@@ -1,6 +1,6 @@
 //! `relaybay setup`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 use shared::{Client, Integration};
 
@@ -45,7 +45,7 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
         let wanted = if args.remove {
             None
         } else {
-            Some(registration(home, &args.remote, wakes(args, integration)?)?)
+            Some(Registration::new(home, &args.remote, wakes(args, integration)?)?)
         };
         let of_client = setup::edits(client, wanted.as_ref())?;
         if wanted.as_ref().is_some_and(|wanted| !wanted.wake) && !args.no_wake {
@@ -94,18 +94,4 @@ fn wakes(args: &Args, integration: &Integration) -> Result<bool> {
          Upgrade it, or add --force-wake if you know that yours is new enough",
     );
     Ok(supported)
-}
-
-pub fn registration(home: &Home, remote: &Remote, wake: bool) -> Result<Registration> {
-    let text = |path: &std::path::Path| {
-        Ok::<_, anyhow::Error>(std::path::absolute(path)?.to_str().context("a path is not UTF-8")?.to_owned())
-    };
-    let mut flags = vec!["--home".to_owned(), text(home.path())?];
-    if let Some(url) = &remote.url {
-        flags.extend(["--url".into(), url.clone()]);
-    }
-    if let Some(file) = &remote.token_file {
-        flags.extend(["--token-file".into(), text(file)?]);
-    }
-    Ok(Registration { binary: text(&std::env::current_exe()?)?, flags, wake })
 }

@@ -1,7 +1,9 @@
 //! MCP over stdio: each line is posted to the server, and its answer is printed.
 
 use std::{
+    env,
     io::{self, BufRead, Write},
+    path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering},
     thread::{self, Scope},
     time::{Duration, Instant},
@@ -17,8 +19,9 @@ use shared::excerpt;
 use super::Remote;
 use crate::{
     agents::process::Process,
+    domain::folders::without_tilde,
     home::Home,
-    mcp::{CWD_HEADER, PROCESS_HEADER},
+    mcp::{CONFIG_HEADER, CWD_HEADER, HANDOFF_DIR_HEADER, PROCESS_HEADER},
 };
 
 /// How long a call waits for a server that is starting or restarting.
@@ -48,7 +51,8 @@ pub struct Bridge {
     home: Home,
     remote: Remote,
     http: ureq::Agent,
-    cwd: String,
+    /// The headers that hold paths, which mean nothing on another machine.
+    paths: Vec<(&'static str, String)>,
     client: Option<String>,
     /// What `initialize` agreed on.
     protocol: Mutex<Option<String>>,
@@ -58,13 +62,21 @@ pub struct Bridge {
 
 impl Bridge {
     pub fn new(home: Home, remote: Remote) -> Self {
-        let cwd = std::env::current_dir().unwrap_or_default();
-        let cwd = utf8_percent_encode(&cwd.to_string_lossy(), NON_ALPHANUMERIC).to_string();
+        let variable = |name| std::path::absolute(without_tilde(env::var_os(name)?.as_ref())).ok();
+        let paths = [
+            (CWD_HEADER, env::current_dir().ok()),
+            (CONFIG_HEADER, variable("RELAYOS_CONFIG")),
+            (HANDOFF_DIR_HEADER, variable("HANDOFF_DIR")),
+        ];
+        let encoded = |(header, path): (_, Option<PathBuf>)| {
+            Some((header, utf8_percent_encode(&path?.to_string_lossy(), NON_ALPHANUMERIC).to_string()))
+        };
+        let paths = paths.into_iter().filter(|_| remote.url.is_none()).filter_map(encoded).collect();
         Self {
             home,
             remote,
             http: super::agent(None),
-            cwd,
+            paths,
             client: Process::parent().map(|(process, _)| process.to_string()),
             protocol: Mutex::default(),
             idle: AtomicUsize::new(1),
@@ -154,12 +166,13 @@ impl Bridge {
             ("mcp-protocol-version", own_protocol.or(agreed.as_deref())),
             ("mcp-method", Some(&envelope.method)),
             ("mcp-name", params.and_then(|params| params.name.as_str().or(params.uri.as_str()))),
-            (CWD_HEADER, Some(self.cwd.as_str()).filter(|_| self.remote.url.is_none())),
             (PROCESS_HEADER, self.client.as_deref()),
         ];
         loop {
             let mut request = self.remote.endpoint(&self.home, Some(patience))?.post(&self.http, "/mcp");
-            for (name, value) in headers {
+            for (name, value) in
+                headers.into_iter().chain(self.paths.iter().map(|(name, path)| (*name, Some(path.as_str()))))
+            {
                 if let Some(value) =
                     value.filter(|value| value.bytes().all(|byte| matches!(byte, b' '..=b'~')))
                 {

@@ -12,21 +12,6 @@ use anyhow::{Context, Result, bail};
 
 use crate::{home::Home, settings::Settings};
 
-/// All that a background server inherits, with `RELAYBAY_*` and `pass_env`. It outlives the
-/// terminal that started it, so that terminal's credentials must not stay in it.
-const INHERITED: [&str; 10] = [
-    "HOME",
-    "USER",
-    "PATH",
-    "LANG",
-    "SHELL",
-    "TERM",
-    "TMPDIR",
-    "HANDOFF_DIR",
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
-];
-
 /// The URL of the home's server, which is started if none runs. Of several that start at once,
 /// one gets the home's lock and the others exit.
 pub fn ensure_running(home: &Home, patience: Duration) -> Result<String> {
@@ -36,18 +21,14 @@ pub fn ensure_running(home: &Home, patience: Duration) -> Result<String> {
     let settings = Settings::load(&home.config())?;
     home.create()?;
     let log = File::options().create(true).append(true).open(home.log())?;
-    let inherited = env::vars_os().filter(|(name, _)| {
-        let name = name.to_str().unwrap_or_default();
-        INHERITED.contains(&name)
-            || name.starts_with("RELAYBAY_")
-            || settings.pass_env.iter().any(|it| it == name)
-    });
     let mut server = Command::new(env::current_exe()?)
         .args(["serve", "--detach", "--home"])
         .arg(home.path())
         .current_dir(home.path())
         .env_clear()
-        .envs(inherited)
+        .envs(settings.inherited())
+        // It may have been relative to the folder that the server leaves.
+        .envs(env::var_os("HANDOFF_DIR").map(|_| ("HANDOFF_DIR", &settings.handoff_dir)))
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(log)

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde::Deserialize;
 use shared::{
-    Client, NewComment, NewDecision, NewProject, NewReport, NewStep, PlanDecision, Proposed, Role,
-    StandChange, StepDecision, StepStatus, TaskFields, Verdict,
+    Claim, Client, FromTemplate, NewComment, NewDecision, NewProject, NewReport, NewStep, PlanDecision,
+    Proposed, Role, StandChange, StepDecision, StepStatus, TaskFields, Verdict,
 };
 
 use crate::{
@@ -14,6 +14,7 @@ use crate::{
         comments::{self, Thread},
         decisions,
         guard::{self, Call, Input, Origin},
+        handoffs,
         plans::{self, Progress},
         projects, proposals, reports, review,
         sessions::{self, Identity, Moment, Observation, Terminal},
@@ -81,6 +82,11 @@ enum Step {
     },
     /// A shell command, which the guard sees and nothing runs.
     Runs(String),
+    /// With `done`, its target claims it and reports that.
+    HandOff {
+        new: Box<FromTemplate>,
+        done: Option<String>,
+    },
     Uses(String),
     Waits(String),
     Stops {},
@@ -175,7 +181,18 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
                 let call = Call { tool: "Bash".into(), input: Input::Shell(command), cwd: None };
                 guard::record(app, guard::judge(app, &origin, call).await?.entry).await?;
             }
-            Step::Uses(name) => _ = hook(Moment::BeforeTool { name, mcp_call: None }).await?,
+            Step::HandOff { mut new, done } => {
+                new.placing.board_task = Some(key);
+                let id = handoffs::from_template(app, &caller.into(), *new, None).await?.value.id.0;
+                if let Some(summary) = done {
+                    let target = Caller::from(Role::Agent).into();
+                    handoffs::claim(app, &target, Some(id.clone()), None, None).await?;
+                    handoffs::complete(app, &target, &id, Claim::Completed, &summary).await?;
+                }
+            }
+            Step::Uses(name) => {
+                _ = hook(Moment::BeforeTool { name, mcp_call: None, is_read_only: false }).await?
+            }
             Step::Waits(why) => _ = hook(Moment::Waiting { why }).await?,
             Step::Stops {} => _ = hook(Moment::Stop { continued: false }).await?,
         }

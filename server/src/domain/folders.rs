@@ -1,12 +1,15 @@
 //! Which repository and project a folder belongs to, through subfolders, symlinks and git worktrees.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
 
 use itertools::Itertools;
 use shared::Slug;
 use sqlx::SqliteConnection;
 
-use crate::{error::Result, git};
+use crate::{error::Result, git::Git};
 
 #[derive(Debug, Clone)]
 pub struct Folder {
@@ -15,44 +18,81 @@ pub struct Folder {
     pub main_cwd: String,
     /// The root of that worktree, or else the folder itself.
     pub repo: String,
+    pub is_in_git: bool,
     pub branch: Option<String>,
 }
 
 impl Folder {
     /// A folder of which only the path is known, as on another machine.
     pub fn unseen(cwd: &str) -> Self {
-        Self { cwd: cwd.into(), main_cwd: cwd.into(), repo: cwd.into(), branch: None }
+        Self { cwd: cwd.into(), main_cwd: cwd.into(), repo: cwd.into(), is_in_git: false, branch: None }
+    }
+
+    /// Without its branch, and so without starting git.
+    pub fn locate(cwd: &str) -> Self {
+        let cwd = real_path(cwd);
+        let Some(Repository { root, main_root }) = Repository::holding(&cwd) else {
+            return Self::unseen(&cwd);
+        };
+        let main_cwd = format!("{main_root}{}", cwd.strip_prefix(&root).unwrap_or_default());
+        Self { cwd, main_cwd, repo: main_root, is_in_git: true, branch: None }
     }
 
     pub async fn look_at(cwd: &str) -> Self {
-        let cwd = real_path(cwd);
-        let roots = git::run(
-            cwd.as_ref(),
-            &["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"],
-        );
-        let (roots, branch) = tokio::join!(roots, branch_of(&cwd));
-        let Some((top, common)) = roots.as_deref().and_then(|roots| roots.lines().collect_tuple()) else {
-            return Self::unseen(&cwd);
+        let folder = Self::locate(cwd);
+        Self { branch: if folder.is_in_git { branch_of(&folder.cwd).await } else { None }, ..folder }
+    }
+}
+
+pub struct Repository {
+    /// Of the checkout that a folder is in.
+    pub root: String,
+    main_root: String,
+}
+
+impl Repository {
+    /// By gitrepository-layout(5): a linked worktree's `.git` file leads to a folder with a `commondir`.
+    /// A submodule's has none, and it is its own main worktree.
+    pub fn holding(folder: &str) -> Option<Self> {
+        let is_root = |folder: &&Path| folder.join(".git").is_file() || folder.join(".git/HEAD").is_file();
+        let root = Path::new(folder).ancestors().find(is_root)?;
+        let line_of = |file: PathBuf| file.is_file().then(|| fs::read_to_string(file).ok()).flatten();
+        let main_root = || {
+            let own = root.join(line_of(root.join(".git"))?.strip_prefix("gitdir:")?.trim());
+            let common = own.join(line_of(own.join("commondir"))?.trim()).canonicalize().ok()?;
+            Some(common.to_str()?.strip_suffix("/.git")?.to_owned())
         };
-        // A submodule keeps its git folder elsewhere, and is its own main worktree.
-        let repo = common.strip_suffix("/.git").unwrap_or(top);
-        let main_cwd = format!("{repo}{}", cwd.strip_prefix(top).unwrap_or_default());
-        Self { cwd, main_cwd, repo: repo.into(), branch }
+        let own_root = root.to_string_lossy().into_owned();
+        Some(Self { main_root: main_root().unwrap_or_else(|| own_root.clone()), root: own_root })
     }
 }
 
 pub async fn branch_of(cwd: &str) -> Option<String> {
-    git::run(cwd.as_ref(), &["symbolic-ref", "--quiet", "--short", "HEAD"]).await
+    Git::at(cwd.as_ref()).run(&["symbolic-ref", "--quiet", "--short", "HEAD"]).await.ok()
+}
+
+pub fn without_tilde(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.components().collect(),
+    }
+}
+
+/// With `..` and symlinks resolved, as far as the path exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    let existing =
+        path.ancestors().find_map(|start| Some((start.canonicalize().ok()?, path.strip_prefix(start).ok()?)));
+    let (mut resolved, rest) = existing.unwrap_or((PathBuf::new(), path));
+    for part in rest.components() {
+        if part == Component::ParentDir { _ = resolved.pop() } else { resolved.push(part) }
+    }
+    resolved
 }
 
 /// `path` with `~` and symlinks resolved, as far as it exists, and with no slash at its end.
 pub fn real_path(path: &str) -> String {
-    let path = match (Path::new(path).strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => Path::new(path).components().collect::<PathBuf>(),
-    };
-    let real = path.is_absolute().then(|| path.canonicalize().ok()).flatten();
-    real.unwrap_or(path).to_string_lossy().into_owned()
+    let path = without_tilde(path.as_ref());
+    if path.is_absolute() { resolve(&path) } else { path }.to_string_lossy().into_owned()
 }
 
 /// Where each project's repository is.

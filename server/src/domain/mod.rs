@@ -7,6 +7,7 @@ pub mod decisions;
 pub mod events;
 pub mod folders;
 pub mod guard;
+pub mod handoffs;
 pub mod inbox;
 pub mod paging;
 pub mod plans;
@@ -44,6 +45,7 @@ pub struct Parts {
     pub store: Store,
     pub rulebook: Rulebook,
     pub presence: Presences,
+    pub handoffs: handoffs::Desk,
     atlas: atlas::Cache,
     own_home: guard::OwnHome,
     sign_in_codes: SignInCodes,
@@ -59,6 +61,7 @@ impl App {
             own_home: guard::OwnHome::new(&home),
             store,
             rulebook: Rulebook::new(&settings),
+            handoffs: handoffs::Desk::default(),
             presence: Presences::default(),
             sign_in_codes: SignInCodes::default(),
             stopping: CancellationToken::new(),
@@ -72,6 +75,7 @@ impl App {
         tokio::spawn(comments::wake_codex_sessions(self.clone()));
         atlas::current(self).await?;
         guard::take_up_spool(self).await?;
+        handoffs::resume(self).await?;
         attachments::sweep(self).await?;
         sessions::watch_all(self).await
     }

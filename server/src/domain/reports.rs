@@ -8,7 +8,7 @@ use shared::{
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{
-    App, Caller,
+    App, Caller, Write,
     paging::Window,
     tasks::{self, Cause, Updated},
     text::Door,
@@ -24,33 +24,36 @@ pub async fn add(app: &App, caller: Caller, task: String, new: NewReport) -> Res
     let NewReport { body, progress, next_step, waiting_on } = new;
     let door = &Door::of_task(app, &task).await?;
     let body = door.block("body", limits::REPORT).required(&body)?;
-    let mut fields =
-        tasks::check(door, TaskFields { progress, next_step, waiting_on, ..TaskFields::default() })?;
-    let headline = headline(&body);
+    let fields = tasks::check(door, TaskFields { progress, next_step, waiting_on, ..TaskFields::default() })?;
+    app.write(caller, async move |w| insert(w, &task, body, fields).await).await
+}
 
-    app.write(caller, async move |w| {
-        let card = w.task(&task).await?;
-        fields.size = Some(card.size.or(headline.size));
-        let task = tasks::apply(w, card, &fields, Cause::Report).await?;
-        let id = sqlx::query_scalar!(
-            r#"INSERT INTO report (task_id, headline, author, created_at, body) VALUES (?, ?, ?, ?, ?)
+/// For text that has been checked or masked already.
+pub(super) async fn append(w: &mut Write<'_>, task: TaskId, body: String) -> Result<()> {
+    insert(w, &task.to_string(), body, TaskFields::default()).await.map(drop)
+}
+
+async fn insert(w: &mut Write<'_>, task: &str, body: String, mut fields: TaskFields) -> Result<Reported> {
+    let (card, headline) = (w.task(task).await?, headline(&body));
+    fields.size = Some(card.size.or(headline.size));
+    let task = tasks::apply(w, card, &fields, Cause::Report).await?;
+    let id = sqlx::query_scalar!(
+        r#"INSERT INTO report (task_id, headline, author, created_at, body) VALUES (?, ?, ?, ?, ?)
                RETURNING id AS "id!""#,
-            task.card.id,
-            Json(&headline),
-            Json(&w.actor),
-            w.tx.now,
-            body,
-        )
-        .fetch_one(&mut w.tx.db)
-        .await?;
-        let added =
-            Change::ReportAdded { report: id, status: headline.status(), summary: headline.summary.clone() };
-        w.log(&task.card, added).await?;
-        let report =
-            Report { id, headline, body: body.into(), author: w.actor.clone(), created_at: w.tx.now.clone() };
-        Ok(Reported { report, task })
-    })
-    .await
+        task.card.id,
+        Json(&headline),
+        Json(&w.actor),
+        w.tx.now,
+        body,
+    )
+    .fetch_one(&mut w.tx.db)
+    .await?;
+    let added =
+        Change::ReportAdded { report: id, status: headline.status(), summary: headline.summary.clone() };
+    w.log(&task.card, added).await?;
+    let report =
+        Report { id, headline, body: body.into(), author: w.actor.clone(), created_at: w.tx.now.clone() };
+    Ok(Reported { report, task })
 }
 
 pub async fn list(app: &App, task: &str, window: Window) -> Result<Page<Report>> {

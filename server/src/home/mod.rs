@@ -20,6 +20,7 @@ pub use self::{
     tokens::{random_bytes, random_secret},
 };
 
+pub const WORKTREES: &str = "worktrees";
 const SPOOL: &str = "spool";
 
 #[derive(Debug, Clone)]
@@ -79,6 +80,11 @@ impl Home {
     pub fn spooled(&self) -> Vec<PathBuf> {
         let entries = fs::read_dir(self.0.join(SPOOL)).into_iter().flatten().flatten();
         entries.map(|entry| entry.path()).sorted().collect()
+    }
+
+    /// Those of handoffs. It is the one part of the home in which agents work.
+    pub fn worktrees(&self) -> PathBuf {
+        self.0.join(WORKTREES)
     }
 
     pub fn attachments(&self) -> PathBuf {

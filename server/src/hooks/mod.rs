@@ -40,8 +40,11 @@ async fn event(
     let client = Client::parse(&client)
         .ok_or_else(|| Error::not_found("Hooks go to /hooks/claude-code or /hooks/codex."))?;
     let name = event.hook_event_name.clone();
-    if let Some((origin, call)) = event.take_call(client, terminal.attempt.clone()) {
-        let (heard, judged) = tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call));
+    let call = event.take_call(client, terminal.attempt.clone());
+    app.handoffs.tracks.note_hook(event.hook_id().unwrap_or_default(), call.as_ref().map(|(_, call)| call));
+    if let Some((origin, call)) = call {
+        let (heard, judged) =
+            tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call));
         // No failure but its own may cost the ruling.
         let (heard, Judged { ruling, entry }) = (heard.unwrap_or_default(), judged?);
         _ = guard::record(&app, entry).await;
@@ -62,8 +65,8 @@ async fn observe(app: &App, event: HookEvent, client: Client, terminal: Terminal
 
 /// The long poll of Claude Code's wake-up hook.
 async fn wait(State(app): State<App>, event: HookEvent) -> Result<Response> {
-    let letters = comments::wait(&app, event.hook_id()?, event.hook_event_name == "SessionStart").await?;
-    Ok(respond(letters.map(|letters| json!({ "wake": wording::mail(&letters) }))))
+    let post = comments::wait(&app, event.hook_id()?, event.hook_event_name == "SessionStart").await?;
+    Ok(respond(post.map(|post| json!({ "wake": wording::post(&post) }))))
 }
 
 fn respond(answer: Option<Value>) -> Response {

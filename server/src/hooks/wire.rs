@@ -9,8 +9,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use shared::{Client, excerpt, limits};
 
-use super::{guarded, keep, todo};
+use super::{keep, todo};
 use crate::{
+    agents::tool_call,
     domain::{
         guard::{Call, Origin},
         sessions::{Moment, Observation, Terminal, TodoEdit},
@@ -29,6 +30,7 @@ pub struct HookEvent {
     reason: Option<String>,
     tool_name: Option<String>,
     tool_input: Option<Box<RawValue>>,
+    permission_mode: Option<String>,
     tool_use_id: Option<String>,
     message: Option<String>,
     notification_type: Option<String>,
@@ -70,7 +72,7 @@ impl HookEvent {
     /// The tool call that is about to be made, if the guard has to see it.
     pub fn take_call(&mut self, client: Client, attempt: Option<String>) -> Option<(Origin, Call)> {
         let input = self.tool_input.take().filter(|_| self.hook_event_name == "PreToolUse")?;
-        let call = guarded::call(self.tool_name.as_deref()?, &input, self.cwd.clone())?;
+        let call = tool_call::read(self.tool_name.as_deref()?, input.get(), self.cwd.clone())?;
         Some((Origin { client, hook_id: self.session_id.clone(), attempt }, call))
     }
 
@@ -87,7 +89,11 @@ impl HookEvent {
             ("PreToolUse", _) => {
                 let mcp_call =
                     self.tool_use_id.filter(|id| tool.starts_with("mcp__") && id.len() <= limits::TITLE);
-                Moment::BeforeTool { name: tool, mcp_call }
+                Moment::BeforeTool {
+                    name: tool,
+                    mcp_call,
+                    is_read_only: self.permission_mode.as_deref() == Some("plan"),
+                }
             }
             ("PostToolUse" | "PostToolUseFailure", _) => Moment::AfterTool { name: tool, todo: self.todo },
             // Codex has no Notification, and Claude Code sends its own only after some seconds.

@@ -6,11 +6,11 @@ use itertools::Itertools;
 use shared::{Card, Decision, Page, Timestamp, Written, excerpt};
 
 /// No answer is longer, counted as JavaScript counts.
-const MAX_CHARS: usize = 40_000;
+pub const MAX_CHARS: usize = 40_000;
 /// Kept free for what follows a cut.
 const RESERVE: usize = 600;
 
-fn length(text: &str) -> usize {
+pub fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
 

@@ -34,6 +34,8 @@ add screenshots with attach_file. The decisions arrive as comments; after a fix,
 - Before you touch a server, cluster or database, read environments_get. Its level says what you may do \
 unasked, and live is read-only unless the owner chose otherwise. Ask for a change with environment_propose. \
 Never put a secret into relaybay: write a reference, such as $DB_PASSWORD.
+- To hand work to Codex or Claude, call create_quick_handoff. Before you work on a handoff, call \
+claim_handoff, and end it with complete_handoff.
 - {report_format}
 - `progress` sums up all the work so far: rewrite it with each report.
 - When the work needs a decision, set `waiting_on` to who makes it (\"owner\" for the owner). Record \

@@ -3,6 +3,7 @@
 pub mod answer;
 mod arguments;
 mod instructions;
+pub mod json_answer;
 mod resources;
 mod tool;
 mod tools;
@@ -23,7 +24,7 @@ use rmcp::{
         StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
     },
 };
-use shared::{Role, excerpt, limits};
+use shared::{Peer, Role, excerpt, limits};
 
 use self::tool::{Call, Toolbox};
 use crate::{
@@ -34,6 +35,10 @@ use crate::{
 
 /// Holds the stdio bridge's folder, percent-encoded.
 pub const CWD_HEADER: &str = "relaybay-cwd";
+
+/// Hold its `RELAYOS_CONFIG` and `HANDOFF_DIR` in the same way, if they are set.
+pub const CONFIG_HEADER: &str = "relaybay-config";
+pub const HANDOFF_DIR_HEADER: &str = "relaybay-handoff-dir";
 
 /// Holds the process that started the bridge.
 pub const PROCESS_HEADER: &str = "relaybay-process";
@@ -84,15 +89,22 @@ impl Handler {
         {
             announced = sessions::hook_id_in(&self.app, process).await.ok().flatten();
         }
-        let cwd = request
-            .headers
-            .get(CWD_HEADER)
-            .map(|cwd| percent_decode(cwd.as_bytes()).decode_utf8_lossy().into());
+        let path = |header| {
+            request.headers.get(header).map(|path| percent_decode(path.as_bytes()).decode_utf8_lossy().into())
+        };
+        let sandbox = context.meta.get("x-codex-turn-metadata").map(|turn| &turn["sandbox_mode"]);
         Some(Call {
             app: self.app.clone(),
             role: *request.extensions.get::<Role>()?,
+            client: tool_use.map(|_| Peer::Claude).or(meta("sessionId").map(|_| Peer::Codex)),
+            is_read_only: sandbox.is_some_and(|mode| mode == "read-only")
+                || announced
+                    .as_ref()
+                    .is_some_and(|id| self.app.presence.edit(id, |entry| entry.is_read_only)),
             hook_id: announced.or_else(|| meta("sessionId").map(Into::into)),
-            cwd,
+            cwd: path(CWD_HEADER),
+            config: path(CONFIG_HEADER),
+            handoff_dir: path(HANDOFF_DIR_HEADER),
         })
     }
 }
@@ -122,7 +134,7 @@ impl ServerHandler for Handler {
         };
         let result = match running.await {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.message)]),
+            Err(text) => CallToolResult::error(vec![ContentBlock::text(text)]),
         };
         Ok(result.into())
     }

@@ -3,7 +3,7 @@
 mod open;
 mod writer;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use shared::Change;
 use sqlx::{Sqlite, SqlitePool, Transaction};
@@ -62,4 +62,21 @@ impl Store {
         self.readers.close().await;
         self.writer.stop().await;
     }
+}
+
+/// The next change that `matters`. `None` after `patience`, or if some changes were missed.
+pub async fn next(
+    bus: &mut broadcast::Receiver<Change>,
+    patience: Duration,
+    matters: impl Fn(&Change) -> bool,
+) -> Option<Change> {
+    let news = async {
+        loop {
+            let change = bus.recv().await.ok()?;
+            if matters(&change) {
+                return Some(change);
+            }
+        }
+    };
+    tokio::time::timeout(patience, news).await.ok()?
 }

@@ -36,7 +36,11 @@ impl Bridge {
 
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> String {
-        tool_answer(&self.rpc("tools/call", json!({ "name": tool, "arguments": arguments }))).unwrap()
+        self.try_call(tool, arguments).unwrap()
+    }
+
+    pub fn try_call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+        tool_answer(&self.rpc("tools/call", json!({ "name": tool, "arguments": arguments })))
     }
 }
 

@@ -13,6 +13,7 @@ pub use serde_json::{Value, json};
 pub use self::{
     agent::Agent,
     bridge::Bridge,
+    http::Reply,
     sandbox::{Ran, Sandbox},
     server::Server,
     stands::{DELETE_POD, LIVE, decision},

@@ -6,7 +6,10 @@ use shared::{Card, Comment, Mute, NewComment, Reason, TaskFields, TaskId, Writte
 
 use crate::{
     api,
-    components::{ask::Ask, button::Button, form::Select, keys::shortcut_when, plan::PlanAnswers, words},
+    components::{
+        ask::Ask, button::Button, form::Select, keys::shortcut_when, panel::has_panel, plan::PlanAnswers,
+        words,
+    },
     state::{inbox::Entry, toasts::Toasts},
 };
 
@@ -123,7 +126,7 @@ pub fn ReasonLine(
         is_writing
     });
     // An open panel has keys of its own.
-    let listens = move || has_keys.get_untracked() && query.read_untracked().get("task").is_none();
+    let listens = move || has_keys.get_untracked() && !has_panel(&query.read_untracked());
     shortcut_when("a", listens, move || actions.agree());
     shortcut_when("r", listens, move || actions.write());
     shortcut_when("e", listens, move || actions.mute(None));

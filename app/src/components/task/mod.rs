@@ -14,10 +14,13 @@ use shared::{Field, LiveEvent};
 
 use self::{decisions::Decisions, details::Details, overview::Overview, plan::PlanTab, reports::Reports};
 use super::{
+    button::Button,
     card::marks,
     conversation::Conversation,
+    dialog::Dialog,
     feed::{Feed, Scope},
     form::Select,
+    handoff::new::NewHandoff,
     loaded::Loaded,
     panel::{CloseButton, Panel},
     review::ReviewTab,
@@ -68,7 +71,7 @@ pub fn TaskView(key: String, children: Children) -> impl IntoView {
         <div class="task">
             <div class="top">
                 <span class="key one-line">{key}</span>
-                <Show when=move || task.remote.is_done()><DesktopLink task /></Show>
+                <Show when=move || task.remote.is_done()><DesktopLink task /><HandOff task /></Show>
                 {children()}
             </div>
             <Loaded remote=task.remote>
@@ -83,6 +86,23 @@ pub fn TaskView(key: String, children: Children) -> impl IntoView {
 fn DesktopLink(task: OpenTask) -> impl IntoView {
     let link = task.select(|task| task.card.session.as_ref()?.desktop_link.clone());
     move || link.get().map(|href| view! { <a class="btn" href=href rel="external">"Open in desktop"</a> })
+}
+
+#[component]
+fn HandOff(task: OpenTask) -> impl IntoView {
+    let open = RwSignal::new(false);
+    let subject = task.select(|task| {
+        let brief = [Field::Title, Field::Description].into_iter().filter_map(|field| task.value(field));
+        (task.card.project.clone(), task.card.key.clone(), brief.collect::<Vec<_>>().join("\n\n"))
+    });
+    let form = move || {
+        let (project, task, brief) = subject.get_untracked();
+        view! { <NewHandoff project task brief open /> }
+    };
+    view! {
+        <Button on:click=move |_| open.set(true)>"Hand off"</Button>
+        <Dialog open title="Hand off">{form}</Dialog>
+    }
 }
 
 #[component]

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use shared::Client;
 
-use super::{Edit, Installed, Registration, SERVER, chosen_folder, folder, hooks};
+use super::{Edit, Installed, RELAYOS, Registration, SERVER, chosen_folder, folder, hooks};
 use crate::{
     domain::comments::LONGEST_WAIT,
     json::{self, Object, within},
@@ -19,7 +19,7 @@ const TIMEOUT_SECONDS: u64 = 5;
 /// An older one may ignore `asyncRewake`, and hold up the end of every turn while the hook waits.
 const FIRST_TO_WAKE: [u32; 3] = [2, 1, 309];
 
-fn settings_file() -> PathBuf {
+pub fn settings_file() -> PathBuf {
     folder(Client::ClaudeCode).join("settings.json")
 }
 
@@ -34,7 +34,7 @@ pub fn version_can_wake(printed: &str) -> bool {
     version.len() == FIRST_TO_WAKE.len() && version[..] >= FIRST_TO_WAKE[..]
 }
 
-pub fn installed() -> Result<Installed> {
+pub(super) fn installed() -> Result<Installed> {
     let read = |path: PathBuf| {
         json::parse(&text_file::read(&path)?).with_context(|| format!("in {}", path.display()))
     };
@@ -44,18 +44,21 @@ pub fn installed() -> Result<Installed> {
         "`disableAllHooks` in {} turns every hook off. Remove it",
         settings_file().display()
     );
-    let hooks = hooks::ours(&settings);
+    let (hooks, config) = (hooks::ours(&settings), Value::from(read(servers_file())?));
+    let scopes = config["projects"].as_object().into_iter().flat_map(Object::values).chain([&config]);
+    let mut relayos = scopes.map(|scope| &scope["mcpServers"][RELAYOS]).filter(|server| server.is_object());
     Ok(Installed {
         hooks: !hooks.is_empty(),
         url: hooks::url(&hooks),
         wakes: hooks.iter().flatten().contains(&"--wait".to_owned()),
-        mcp: read(servers_file())?.get("mcpServers").is_some_and(|servers| servers[SERVER].is_object()),
+        mcp: config["mcpServers"][SERVER].is_object(),
+        relayos: relayos.any(|server| !server["command"].as_str().is_some_and(|it| it.ends_with(SERVER))),
     })
 }
 
 pub fn edits(wanted: Option<&Registration>) -> Result<[Edit; 2]> {
     let settings = |settings: &mut Object| {
-        hooks::set(settings, &wanted.map(handlers).transpose()?.unwrap_or_default())?;
+        set_hooks(settings, wanted)?;
         within(settings, "permissions", |permissions| {
             within(permissions, "allow", |rules| approve(rules, wanted))
         })
@@ -65,6 +68,17 @@ pub fn edits(wanted: Option<&Registration>) -> Result<[Edit; 2]> {
         Edit::new(settings_file(), |text| json::edit(text, settings))?,
         Edit::new(servers_file(), |text| json::edit(text, servers))?,
     ])
+}
+
+pub fn set_hooks(settings: &mut Object, wanted: Option<&Registration>) -> Result<()> {
+    hooks::set(settings, &wanted.map(handlers).transpose()?.unwrap_or_default())
+}
+
+/// What `--mcp-config` takes.
+pub fn servers_for(wanted: &Registration) -> Result<Value> {
+    let mut servers = Object::new();
+    register(&mut servers, Some(wanted))?;
+    Ok(json!({ "mcpServers": servers }))
 }
 
 fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {

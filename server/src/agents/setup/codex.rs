@@ -1,34 +1,78 @@
 //! Codex: hooks in `hooks.json`, and the MCP server in `config.toml`. Codex approves tools by their
 //! annotations, so it needs no list of them.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 use shared::Client;
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, value};
 
-use super::{Edit, Installed, Registration, SERVER, chosen_folder, folder, hooks};
-use crate::{json, text_file};
+use super::{Edit, Installed, RELAYOS, Registration, SERVER, folder, hooks};
+use crate::{
+    json::{self, Object},
+    text_file,
+};
 
 /// The most that Codex allows a SessionEnd hook.
 const TIMEOUT_SECONDS: u64 = 3;
+const NOT_TOML: &str = "it is not valid TOML. Correct it, then try again";
 const SERVERS: &str = "mcp_servers";
 
 fn path(name: &str) -> PathBuf {
     folder(Client::Codex).join(name)
 }
 
-pub fn installed() -> Result<Installed> {
+fn read() -> Result<(Object, toml::Value)> {
     let place = |name| move || format!("in {}", path(name).display());
-    let hooks =
-        hooks::ours(&json::parse(&text_file::read(&path("hooks.json"))?).with_context(place("hooks.json"))?);
-    let config = parse(&text_file::read(&path("config.toml"))?).with_context(place("config.toml"))?;
+    let hooks = json::parse(&text_file::read(&path("hooks.json"))?).with_context(place("hooks.json"))?;
+    let config = toml::from_str(&text_file::read(&path("config.toml"))?)
+        .context(NOT_TOML)
+        .with_context(place("config.toml"))?;
+    Ok((hooks, config))
+}
+
+/// What the user's own settings give a run.
+pub struct Trust {
+    pub has_server: bool,
+    /// relaybay's hooks, and the hashes of all hooks that are trusted and on.
+    pub handlers: Vec<Value>,
+    pub hashes: Vec<String>,
+}
+
+impl Trust {
+    pub fn read() -> Result<Self> {
+        let (hooks, config) = read()?;
+        let states = config
+            .get("hooks")
+            .and_then(|hooks| hooks.get("state")?.as_table())
+            .into_iter()
+            .flat_map(toml::Table::values);
+        let on = states.filter(|state| state.get("enabled").and_then(toml::Value::as_bool) != Some(false));
+        Ok(Self {
+            has_server: server(&config, SERVER).is_some(),
+            handlers: hooks::our_handlers(&hooks).cloned().collect(),
+            hashes: on.filter_map(|state| state.get("trusted_hash")?.as_str()).map(Into::into).collect(),
+        })
+    }
+}
+
+fn server<'a>(config: &'a toml::Value, name: &str) -> Option<&'a toml::Value> {
+    config.get(SERVERS)?.get(name)
+}
+
+pub(super) fn installed() -> Result<Installed> {
+    let (hooks, config) = read()?;
+    let hooks = hooks::ours(&hooks);
+    let is_ours = |server: &toml::Value| {
+        server.get("command").and_then(toml::Value::as_str).is_some_and(|it| it.ends_with(SERVER))
+    };
     Ok(Installed {
         hooks: !hooks.is_empty(),
         url: hooks::url(&hooks),
         wakes: !hooks.is_empty() && hooks.iter().flatten().all(|word| word != "--no-wake"),
-        mcp: config.get(SERVERS).and_then(|servers| servers.get(SERVER)).is_some(),
+        mcp: server(&config, SERVER).is_some(),
+        relayos: server(&config, RELAYOS).is_some_and(|server| !is_ours(server)),
     })
 }
 
@@ -40,18 +84,22 @@ pub fn edits(wanted: Option<&Registration>) -> Result<[Edit; 2]> {
     ])
 }
 
-fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {
+pub fn handler(wanted: &Registration) -> Result<Value> {
     let args: &[_] = if wanted.wake {
         &["hook", "--client", "codex"]
     } else {
         &["hook", "--client", "codex", "--no-wake"]
     };
-    let forward = hooks::handler(wanted, args, TIMEOUT_SECONDS)?;
+    hooks::handler(wanted, args, TIMEOUT_SECONDS)
+}
+
+fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {
+    let forward = handler(wanted)?;
     Ok(hooks::EVENTS.into_iter().chain(["Interrupt"]).map(|event| (event, forward.clone())).collect())
 }
 
 fn parse(text: &str) -> Result<DocumentMut> {
-    text.parse().context("it is not valid TOML. Correct it, then try again")
+    text.parse().context(NOT_TOML)
 }
 
 fn register(text: &str, wanted: Option<&Registration>) -> Result<String> {
@@ -87,9 +135,11 @@ fn fill(server: &mut dyn TableLike, wanted: &Registration) -> Result<()> {
     };
     set(server, "command", value(&wanted.binary));
     set(server, "args", value(Array::from_iter(wanted.args(&["mcp"]))));
-    // A server that the bridge starts needs this to wake Codex's sessions.
-    if let Some(home) = chosen_folder(Client::Codex) {
-        set(table(server, "env")?, "CODEX_HOME", value(home.to_string_lossy().as_ref()));
+    // Codex passes on none of these, and a server that the bridge starts needs them to run the clients.
+    for name in ["CODEX_HOME", "CLAUDE_CONFIG_DIR", "HANDOFF_DIR"] {
+        if let Some(folder) = env::var_os(name).and_then(|folder| std::path::absolute(folder).ok()) {
+            set(table(server, "env")?, name, value(folder.to_string_lossy().as_ref()));
+        }
     }
     Ok(())
 }

@@ -40,9 +40,16 @@ fn our_words(handler: &Value) -> Option<Vec<String>> {
 
 /// The words of each of relaybay's hooks in `settings`.
 pub fn ours(settings: &Object) -> Vec<Vec<String>> {
+    our_handlers(settings).filter_map(our_words).collect()
+}
+
+pub fn our_handlers(settings: &Object) -> impl Iterator<Item = &Value> {
     let events = settings.get("hooks").and_then(Value::as_object).into_iter().flat_map(Object::values);
     let groups = events.filter_map(Value::as_array).flatten();
-    groups.filter_map(|group| group["hooks"].as_array()).flatten().filter_map(our_words).collect()
+    groups
+        .filter_map(|group| group["hooks"].as_array())
+        .flatten()
+        .filter(|handler| our_words(handler).is_some())
 }
 
 /// The `--url` in what `ours` returned.

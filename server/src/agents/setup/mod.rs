@@ -1,20 +1,27 @@
 //! Registering relaybay in each client's settings, and taking it out again.
 
-mod claude;
-mod codex;
+pub mod claude;
+pub mod codex;
 mod file;
 mod hooks;
 
-use std::{env, path::PathBuf, process::Command};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use shared::{Client, Integration};
 
 pub use self::file::Edit;
 use super::program;
+use crate::{client::Remote, home::Home};
 
 /// The name of the MCP server in both clients.
-const SERVER: &str = "relaybay";
+pub const SERVER: &str = "relaybay";
+/// The name under which RelayOS is registered.
+const RELAYOS: &str = "relayos";
 
 /// How a client is to run relaybay.
 pub struct Registration {
@@ -26,7 +33,28 @@ pub struct Registration {
 }
 
 impl Registration {
-    fn args<'a>(&'a self, first: &'a [&str]) -> impl Iterator<Item = &'a str> {
+    pub fn new(home: &Home, remote: &Remote, wake: bool) -> Result<Self> {
+        let text = |path: &Path| {
+            anyhow::Ok(std::path::absolute(path)?.to_str().context("a path is not UTF-8")?.to_owned())
+        };
+        let mut flags = vec!["--home".to_owned(), text(home.path())?];
+        if let Some(url) = &remote.url {
+            flags.extend(["--url".into(), url.clone()]);
+        }
+        if let Some(file) = &remote.token_file {
+            flags.extend(["--token-file".into(), text(file)?]);
+        }
+        // Linux says so of a running binary that an upgrade has replaced.
+        let binary = text(&env::current_exe()?)?.trim_end_matches(" (deleted)").into();
+        Ok(Self { binary, flags, wake })
+    }
+
+    /// A run has nobody at it to wake.
+    pub fn for_runs(home: &Home) -> Result<Self> {
+        Self::new(home, &Remote { url: None, token_file: None }, false)
+    }
+
+    pub fn args<'a>(&'a self, first: &'a [&str]) -> impl Iterator<Item = &'a str> {
         first.iter().copied().chain(self.flags.iter().map(String::as_str))
     }
 }
@@ -38,6 +66,8 @@ struct Installed {
     mcp: bool,
     wakes: bool,
     url: Option<String>,
+    /// They still hold a server called `relayos` that is not relaybay.
+    relayos: bool,
 }
 
 /// What must change in the client's files so that they hold `wanted`, or with `None`, nothing of relaybay.
@@ -49,13 +79,29 @@ pub fn edits(client: Client, wanted: Option<&Registration>) -> Result<Vec<Edit>>
     Ok(edits.into_iter().filter(Edit::changes_something).collect())
 }
 
-pub fn inspect(client: Client) -> Integration {
-    let installed = match client {
+fn installed(client: Client) -> Result<Installed> {
+    match client {
         Client::ClaudeCode => claude::installed(),
         Client::Codex => codex::installed(),
+    }
+}
+
+/// What to say of a RelayOS that the client still starts beside relaybay.
+pub fn leftover(client: Client) -> Option<String> {
+    let advice = || {
+        format!(
+            "{} still starts RelayOS, whose tools have the same names. Run `{} mcp remove {RELAYOS}`.",
+            client.label(),
+            program(client)
+        )
     };
+    installed(client).is_ok_and(|installed| installed.relayos).then(advice)
+}
+
+pub fn inspect(client: Client) -> Integration {
+    let installed = installed(client);
     let error = installed.as_ref().err().map(|error| format!("{error:#}"));
-    let Installed { hooks, mcp, wakes, url } = installed.unwrap_or_default();
+    let Installed { hooks, mcp, wakes, url, .. } = installed.unwrap_or_default();
     let found = which::which(program(client)).is_ok() || folder(client).is_dir();
     Integration { client, found, hooks, mcp, wakes, url, error, last_hook: None }
 }

@@ -1,9 +1,16 @@
-//! Handing the owner's comments to a session.
+//! Handing a session the owner's comments, and the results of its handoffs.
 
 use shared::{Change, CommentId, ProjectId, SessionId, TaskId, TaskKey};
 use sqlx::{SqliteConnection, types::Json};
 
-use crate::{domain::Write, error::Result, store::Subject};
+use crate::{
+    domain::{
+        Write,
+        handoffs::{self, Notice},
+    },
+    error::Result,
+    store::Subject,
+};
 
 /// How much one answer holds. Clients turn more than 10,000 characters into a file and a preview.
 const ROOM: usize = 7_600;
@@ -18,6 +25,19 @@ pub struct Letter {
     /// `None` if it was written to the session itself.
     pub task: Option<TaskKey>,
     pub body: String,
+}
+
+/// What one answer carries.
+#[derive(Default)]
+pub struct Post {
+    pub letters: Vec<Letter>,
+    pub notices: Vec<Notice>,
+}
+
+impl Post {
+    pub fn if_any(self) -> Option<Self> {
+        Some(self).filter(|post| !post.letters.is_empty() || !post.notices.is_empty())
+    }
 }
 
 /// A row of the `mail` view.
@@ -35,18 +55,18 @@ struct Mail {
 }
 
 /// The comments that `session` has not been handed, oldest first and as many as fit.
-pub async fn deliver(w: &mut Write<'_>, session: SessionId) -> Result<Vec<Letter>> {
+pub async fn deliver(w: &mut Write<'_>, session: SessionId) -> Result<Post> {
     let mail = sqlx::query_as_unchecked!(
         Mail,
         "SELECT * FROM mail WHERE recipient = ?1 AND delivered_to IS NOT ?1 ORDER BY id",
         session
     );
     let mail = mail.fetch_all(&mut w.tx.db).await?;
-    hand_over(w, mail, 0).await
+    hand_over(w, session, mail, 0).await
 }
 
 /// The comments that are still unread as the session's turn ends, those that are new to it first.
-pub async fn remind(w: &mut Write<'_>, session: SessionId) -> Result<Vec<Letter>> {
+pub async fn remind(w: &mut Write<'_>, session: SessionId) -> Result<Post> {
     let mail = sqlx::query_as_unchecked!(
         Mail,
         "SELECT * FROM mail WHERE recipient = ?1 AND stop_blocks < ?2 ORDER BY delivered_to IS ?1, id",
@@ -54,12 +74,15 @@ pub async fn remind(w: &mut Write<'_>, session: SessionId) -> Result<Vec<Letter>
         STOP_BLOCKS_PER_COMMENT,
     );
     let mail = mail.fetch_all(&mut w.tx.db).await?;
-    hand_over(w, mail, 1).await
+    hand_over(w, session, mail, 1).await
 }
 
-/// The letters did not reach their session after all.
-pub async fn take_back(w: &mut Write<'_>, letters: &[Letter]) -> Result<()> {
-    for letter in letters {
+/// The post did not reach its session after all.
+pub async fn take_back(w: &mut Write<'_>, post: &Post) -> Result<()> {
+    for notice in &post.notices {
+        handoffs::untell(w, notice).await?;
+    }
+    for letter in &post.letters {
         sqlx::query!("UPDATE comment SET delivered = NULL, delivered_to = NULL WHERE id = ?", letter.id)
             .execute(&mut w.tx.db)
             .await?;
@@ -73,7 +96,7 @@ pub async fn count_unread(db: &mut SqliteConnection, session: SessionId) -> Resu
         .await?)
 }
 
-async fn hand_over(w: &mut Write<'_>, mail: Vec<Mail>, stop_blocks: i64) -> Result<Vec<Letter>> {
+async fn hand_over(w: &mut Write<'_>, session: SessionId, mail: Vec<Mail>, stop_blocks: i64) -> Result<Post> {
     let (mut letters, mut used) = (Vec::new(), 0);
     for mail in mail {
         used += mail.body.encode_utf16().count() + FRAME;
@@ -96,5 +119,7 @@ async fn hand_over(w: &mut Write<'_>, mail: Vec<Mail>, stop_blocks: i64) -> Resu
         }
         letters.push(Letter { id: mail.id, task: mail.task, body: mail.body });
     }
-    Ok(letters)
+    // Results wait for an answer that the owner's words leave room in.
+    let notices = if used < ROOM / 4 { handoffs::take_notices(w, session).await? } else { Vec::new() };
+    Ok(Post { letters, notices })
 }

@@ -7,7 +7,7 @@ mod wake;
 mod write;
 
 pub use self::{
-    delivery::Letter,
+    delivery::{Letter, Post},
     read::{Conversation, conversation},
     thread::Thread,
     wake::{LONGEST_WAIT, wait},

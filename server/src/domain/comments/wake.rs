@@ -7,12 +7,13 @@ use shared::{Change, Role, SessionId, Status, Timestamp};
 use tokio::sync::broadcast::Receiver;
 use tokio_util::sync::CancellationToken;
 
-use super::{Letter, deliver};
+use super::{Post, deliver};
 use crate::{
     agents::codex,
     clock,
     domain::{App, sessions::Tracked},
     error::{Error, Result},
+    store::next,
 };
 
 /// Outlasts any working day.
@@ -52,7 +53,7 @@ async fn due_in(app: &App, session: &Tracked) -> Result<Option<Duration>> {
 /// the SessionStart that it comes with is recorded, since the client runs both hooks at once.
 ///
 /// `None` if the session went back to work or ended, a newer wait took over, or the time is up.
-pub async fn wait(app: &App, hook_id: &str, at_start: bool) -> Result<Option<Vec<Letter>>> {
+pub async fn wait(app: &App, hook_id: &str, at_start: bool) -> Result<Option<Post>> {
     let bus = app.store.subscribe();
     let listening = Listening::start(app, hook_id);
     tokio::select! {
@@ -63,12 +64,7 @@ pub async fn wait(app: &App, hook_id: &str, at_start: bool) -> Result<Option<Vec
     }
 }
 
-async fn listen(
-    app: &App,
-    hook_id: &str,
-    mut bus: Receiver<Change>,
-    at_start: bool,
-) -> Result<Option<Vec<Letter>>> {
+async fn listen(app: &App, hook_id: &str, mut bus: Receiver<Change>, at_start: bool) -> Result<Option<Post>> {
     let (mut has_begun, starts_by) = (!at_start, Instant::now() + START_PATIENCE);
     loop {
         let session = Tracked::by_hook(&mut *app.store.pool().acquire().await?, hook_id).await?;
@@ -85,11 +81,10 @@ async fn listen(
             return Ok(None);
         };
         let due = due_in(app, &session).await?.unwrap_or(LONGEST_WAIT);
-        if due.is_zero() {
-            let letters = hand_over(app, session.id).await?;
-            if !letters.is_empty() {
-                return Ok(Some(letters));
-            }
+        if due.is_zero()
+            && let Some(post) = hand_over(app, session.id).await?.if_any()
+        {
+            return Ok(Some(post));
         }
         let news = next(&mut bus, due, |change| change.sessions().any(|id| id == session.id)).await;
         if matches!(news, Some(Change::StatusChanged { status: Status::Working, .. }))
@@ -100,28 +95,11 @@ async fn listen(
     }
 }
 
-/// The next change that `matters`. `None` after `patience`, or if some changes were missed.
-async fn next(
-    bus: &mut Receiver<Change>,
-    patience: Duration,
-    matters: impl Fn(&Change) -> bool,
-) -> Option<Change> {
-    let news = async {
-        loop {
-            let change = bus.recv().await.ok()?;
-            if matters(&change) {
-                return Some(change);
-            }
-        }
-    };
-    tokio::time::timeout(patience, news).await.ok()?
-}
-
-async fn hand_over(app: &App, id: SessionId) -> Result<Vec<Letter>> {
+async fn hand_over(app: &App, id: SessionId) -> Result<Post> {
     let handed = app.write(Role::Agent.into(), async move |w| {
         let session = Tracked::get(&mut w.tx.db, id).await?;
         w.act_as(session.to_ref(&w.app.settings));
-        if can_be_woken(w.app, &session) { deliver(w, id).await } else { Ok(Vec::new()) }
+        if can_be_woken(w.app, &session) { deliver(w, id).await } else { Ok(Post::default()) }
     });
     Ok(handed.await?.value)
 }
@@ -166,6 +144,7 @@ fn may_call_for_a_nudge(change: &Change) -> bool {
     matches!(
         change,
         Change::CommentAdded { .. }
+            | Change::HandoffUpdated { tells: Some(_), .. }
             | Change::SessionBound { .. }
             | Change::StatusChanged { status: Status::Idle, .. }
     )
@@ -175,7 +154,7 @@ fn may_call_for_a_nudge(change: &Change) -> bool {
 async fn nudge_idle(app: &App) -> Result<Duration> {
     let idle = sqlx::query_as_unchecked!(
         Tracked,
-        "SELECT * FROM tracked WHERE id IN (SELECT recipient FROM mail JOIN terminal ON session_id = recipient WHERE queueable)"
+        "SELECT * FROM tracked WHERE has_mail AND id IN (SELECT session_id FROM terminal WHERE queueable AND status = 'idle')"
     );
     let mut soonest = LONGEST_WAIT;
     for session in idle.fetch_all(app.store.pool()).await? {

@@ -13,7 +13,7 @@ use tokio::time::sleep;
 
 use super::{after, head};
 use crate::{
-    domain::{App, inbox, projects, sessions, tasks},
+    domain::{App, handoffs, inbox, projects, sessions, tasks},
     error::Result,
 };
 
@@ -78,10 +78,13 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
     let details = inbox::details(db, &cards).await?;
     let ids = rows.iter().flat_map(|row| row.change.sessions()).unique().collect_vec();
     let all_sessions = sessions::by_ids(db, app, &ids).await?;
+    let handoffs =
+        handoffs::summaries(db, &rows.iter().filter_map(|row| row.change.handoff()).collect_vec()).await?;
     let mut messages = Vec::with_capacity(rows.len());
     for row in rows {
         let card = cards.iter().find(|card| Some(card.id) == row.task_id).cloned();
         let inbox = row.task_id.and_then(|task| details.get(&task)).cloned();
+        let handoff = row.change.handoff().and_then(|id| handoffs.get(id)).cloned();
         let event = Event::from(row);
         let project = match (&event.change, &event.project) {
             (Change::ProjectCreated { .. } | Change::ProjectUpdated { .. }, Some(slug)) => {
@@ -91,7 +94,14 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
         };
         let sessions =
             all_sessions.iter().filter(|it| event.change.sessions().contains(&it.id)).cloned().collect();
-        messages.push(StreamMessage::Update(Box::new(LiveEvent { event, card, inbox, project, sessions })));
+        messages.push(StreamMessage::Update(Box::new(LiveEvent {
+            event,
+            card,
+            inbox,
+            project,
+            handoff,
+            sessions,
+        })));
     }
     Ok((messages, newest))
 }

@@ -3,6 +3,7 @@
 
 mod act;
 mod call;
+mod footprint;
 mod journal;
 mod names;
 pub mod offline;

@@ -8,7 +8,10 @@ use super::{
     programs,
     shell::{Arguments, Command, is_one_of},
 };
-use crate::{domain::folders::real_path, home::Home};
+use crate::{
+    domain::folders::{real_path, resolve},
+    home::{Home, WORKTREES},
+};
 
 const OWNER_TOKEN: &str = "owner.token";
 /// No path is longer, so a longer word is not looked up.
@@ -47,8 +50,10 @@ impl OwnHome {
 
     /// Whether `text` spells the home's path out, as code in another language would.
     pub fn named_in(&self, text: &str) -> Option<String> {
-        let ends_at =
-            |end: usize| !text[end..].starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c));
+        let ends_at = |end: usize| {
+            !text[end..].starts_with(|c: char| c.is_alphanumeric() || "-_.".contains(c))
+                && !text[end..].trim_start_matches('/').starts_with(WORKTREES)
+        };
         let is_named =
             |path: &String| text.match_indices(path.as_str()).any(|(at, _)| ends_at(at + path.len()));
         self.spellings.iter().any(is_named).then(|| self.files())
@@ -112,6 +117,9 @@ impl OwnHome {
             path.strip_prefix("~/").map_or_else(|| path.into(), |rest| Path::new(&self.user_home).join(rest)),
         );
         let path = resolve(&path);
+        if path.starts_with(self.real.join(WORKTREES)) {
+            return false;
+        }
         let matches = |(typed, own): (Component, Component)| {
             let pattern = typed.as_os_str().to_string_lossy();
             let is_glob = pattern.contains(['*', '?', '[']);
@@ -139,15 +147,4 @@ fn paths_of(command: &Command) -> Vec<&str> {
     } else {
         command.args.iter().map(String::as_str).collect()
     }
-}
-
-/// With `..` and symlinks resolved, as far as the path exists.
-fn resolve(path: &Path) -> PathBuf {
-    let existing =
-        path.ancestors().find_map(|start| Some((start.canonicalize().ok()?, path.strip_prefix(start).ok()?)));
-    let (mut resolved, rest) = existing.unwrap_or((PathBuf::new(), path));
-    for part in rest.components() {
-        if part == Component::ParentDir { _ = resolved.pop() } else { resolved.push(part) }
-    }
-    resolved
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use shared::{Capability, Grant, GuardMode, Layer, Preset, Setting, Stand, StandKind};
+use shared::{Capability, Grant, GuardMode, Layer, Preset, Setting, SpawnPolicy, Stand, StandKind};
 
 use super::layer::{self, MOST_ITEMS, PatternText};
 use crate::{
@@ -130,6 +130,10 @@ impl Policy {
 
     pub fn mode(&self) -> GuardMode {
         self.get("guard.mode")
+    }
+
+    pub fn spawn(&self) -> SpawnPolicy {
+        self.get("handoffs.spawn")
     }
 
     pub fn disabled_rules(&self) -> Vec<String> {

@@ -4,10 +4,14 @@
 mod detectors;
 mod reference;
 
-use std::{borrow::Cow, ops::Range};
+use std::{
+    borrow::Cow,
+    ops::{BitOr, Range},
+};
 
 use itertools::Itertools;
 use regex::Regex;
+use serde_json::Value;
 use shared::excerpt;
 
 use self::detectors::{BY_NAME, DETECTORS, Detector};
@@ -100,6 +104,24 @@ pub fn mask(text: &str, scan: Scan) -> Cow<'_, str> {
         copied = copied.max(place.end);
     }
     if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+}
+
+/// Masks each string by itself, which keeps the JSON whole. Returns whether any held a secret.
+pub fn mask_json(value: &mut Value, scan: Scan) -> bool {
+    match value {
+        Value::String(text) => match mask(text, scan) {
+            Cow::Borrowed(_) => false,
+            Cow::Owned(masked) => {
+                *text = masked;
+                true
+            }
+        },
+        Value::Array(items) => items.iter_mut().map(|item| mask_json(item, scan)).fold(false, BitOr::bitor),
+        Value::Object(members) => {
+            members.values_mut().map(|it| mask_json(it, scan)).fold(false, BitOr::bitor)
+        }
+        _ => false,
+    }
 }
 
 #[cfg(test)]

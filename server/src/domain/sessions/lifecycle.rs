@@ -8,7 +8,7 @@ use tokio::runtime::Handle;
 use super::{Tracked, binding, names, read};
 use crate::{
     agents::process::Process,
-    domain::{App, Caller, Write},
+    domain::{App, Caller, Write, handoffs},
     error::Result,
 };
 
@@ -42,6 +42,9 @@ pub async fn end(w: &mut Write<'_>, session: &Tracked, activity: String, keep_ta
     if let Some(hook_id) = session.hook_id.as_ref().filter(|_| !session.has_ended()) {
         set_status(w, &mut session.clone(), Status::Ended, activity).await?;
         w.app.presence.forget(hook_id);
+    }
+    if !keep_tasks {
+        handoffs::abandon_claims(w, session.id).await?;
     }
     if !keep_tasks && session.desktop_id.is_none() {
         binding::release_all(w, session.id).await?;

@@ -25,6 +25,7 @@ pub enum Moment {
     BeforeTool {
         name: String,
         mcp_call: Option<String>,
+        is_read_only: bool,
     },
     AfterTool {
         name: String,

@@ -11,8 +11,9 @@ use crate::{
     clock,
     domain::{
         App, Write,
-        comments::{self, Letter},
+        comments::{self, Post},
         folders::Folder,
+        handoffs::{self, Offer},
         plans::{self, Occasion, Reminder},
     },
     error::{Error, Result},
@@ -23,16 +24,17 @@ const STOP_BLOCKS_PER_TURN: u8 = 2;
 
 pub enum Answer {
     Greeting(Box<Greeting>),
-    Mail(Vec<Letter>),
+    Mail(Post),
     Reminders(Vec<Reminder>),
     /// The turn must go on until these are handled.
-    KeepGoing(Vec<Letter>),
+    KeepGoing(Post),
 }
 
 pub struct Greeting {
     pub session: Session,
     pub unread: i64,
     pub reminders: Vec<Reminder>,
+    pub handoffs: Option<Offer>,
 }
 
 /// If the caller goes away first, as a hook that runs out of time does, the comments in the answer
@@ -50,11 +52,11 @@ pub async fn observe(app: &App, seen: Observation) -> Result<Option<Answer>> {
 
 async fn take_back(app: &App, hook_id: String, unheard: Answer) -> Result<()> {
     let turn_ended = matches!(unheard, Answer::KeepGoing(_));
-    let (Answer::Mail(letters) | Answer::KeepGoing(letters)) = unheard else { return Ok(()) };
+    let (Answer::Mail(post) | Answer::KeepGoing(post)) = unheard else { return Ok(()) };
     let job = async move |w: &mut Write<'_>| {
         let Some(mut session) = Tracked::by_hook(&mut w.tx.db, &hook_id).await? else { return Ok(()) };
         w.act_as(session.to_ref(&w.app.settings));
-        comments::take_back(w, &letters).await?;
+        comments::take_back(w, &post).await?;
         if turn_ended {
             lifecycle::set_status(w, &mut session, Status::Idle, "turn finished".into()).await?;
         }
@@ -66,9 +68,11 @@ async fn take_back(app: &App, hook_id: String, unheard: Answer) -> Result<()> {
 async fn answer(app: &App, seen: Observation) -> Result<Option<Answer>> {
     let is_own_call = matches!(seen.moment, Moment::AfterTool { .. }) && seen.subagent.is_none();
     let (hook_id, changes_todo) = (seen.hook_id.clone(), seen.todo().is_some());
+    let (client, cwd) = (seen.client, seen.cwd.clone().filter(|_| seen.is_start()));
     match track(app, seen).await? {
         Some(Answer::Greeting(mut greeting)) => {
             greeting.reminders = plans::remind(app, &hook_id, Occasion::Start).await?;
+            greeting.handoffs = handoffs::offers_for(app, client, &hook_id, cwd.as_deref()).await?;
             Ok(Some(Answer::Greeting(greeting)))
         }
         // Comments may fill the answer, so a reminder waits for the next call.
@@ -83,8 +87,9 @@ async fn answer(app: &App, seen: Observation) -> Result<Option<Answer>> {
 }
 
 async fn track(app: &App, seen: Observation) -> Result<Option<Answer>> {
-    if let Moment::BeforeTool { mcp_call: Some(call), .. } = &seen.moment {
+    if let Moment::BeforeTool { mcp_call: Some(call), is_read_only, .. } = &seen.moment {
         app.presence.announce_call(call.clone(), seen.hook_id.clone());
+        app.presence.edit(&seen.hook_id, |entry| entry.is_read_only = *is_read_only);
     }
     let known = Tracked::by_hook(&mut *app.store.pool().acquire().await?, &seen.hook_id).await?;
     if let Some(session) = known.as_ref().filter(|session| !seen.needs_write(app, session)) {
@@ -130,9 +135,9 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
         Moment::Stop { continued } if !session.is_guessed() => {
             hold_turn(w, seen, &session, continued).await?
         }
-        _ => Vec::new(),
+        _ => None,
     };
-    let status = if overdue.is_empty() { seen.status_after(w.app, session.status) } else { Status::Working };
+    let status = if overdue.is_none() { seen.status_after(w.app, session.status) } else { Status::Working };
     if let (Moment::Waiting { .. }, Some(before @ (Status::Working | Status::Idle))) =
         (&seen.moment, session.status)
     {
@@ -145,7 +150,7 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
     }
     show(w.app, seen, Some(status));
 
-    Ok(if !overdue.is_empty() {
+    Ok(if let Some(overdue) = overdue {
         Some(Answer::KeepGoing(overdue))
     } else if seen.is_start() {
         let unread =
@@ -154,9 +159,10 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
             session: read::one(&mut w.tx.db, w.app, session.id).await?,
             unread,
             reminders: Vec::new(),
+            handoffs: None,
         })))
     } else if seen.carries_mail(&session) {
-        Some(comments::deliver(w, session.id).await?).filter(|letters| !letters.is_empty()).map(Answer::Mail)
+        comments::deliver(w, session.id).await?.if_any().map(Answer::Mail)
     } else {
         None
     })
@@ -168,17 +174,17 @@ async fn hold_turn(
     seen: &Observation,
     session: &Tracked,
     continued: bool,
-) -> Result<Vec<Letter>> {
+) -> Result<Option<Post>> {
     let blocks = w.app.presence.edit(&seen.hook_id, |entry| std::mem::take(&mut entry.stop_blocks));
     let another_hook_holds_it = continued && blocks == 0;
     if another_hook_holds_it || blocks >= STOP_BLOCKS_PER_TURN {
-        return Ok(Vec::new());
+        return Ok(None);
     }
-    let letters = comments::remind(w, session.id).await?;
-    if !letters.is_empty() {
+    let post = comments::remind(w, session.id).await?.if_any();
+    if post.is_some() {
         w.app.presence.edit(&seen.hook_id, |entry| entry.stop_blocks = blocks + 1);
     }
-    Ok(letters)
+    Ok(post)
 }
 
 fn show(app: &App, seen: &Observation, status: Option<Status>) {

@@ -24,6 +24,8 @@ pub struct Entry {
     /// Tool calls since it was last reminded of its plan, and what it was told then.
     pub unreminded_calls: u16,
     pub reminded_of: Vec<Reminder>,
+    /// Its client let it change no file at its last MCP call.
+    pub is_read_only: bool,
     /// `codex queue` has been run since the session fell idle.
     pub nudged: bool,
     /// Ends the wake-up hook's wait.

@@ -107,7 +107,7 @@ pub async fn project_of_caller(app: &App, caller: &Caller, cwd: Option<&str>) ->
         (Some(session), _) => (session.cwd, session.main_cwd),
         (None, None) => return Ok(None),
         (None, Some(cwd)) => {
-            let folder = Folder::look_at(cwd).await;
+            let folder = Folder::locate(cwd);
             (folder.cwd, folder.main_cwd)
         }
     };

@@ -26,7 +26,7 @@ pub struct Tracked {
     pub process: Option<String>,
     /// It is known by nothing but its hook id.
     pub anonymous: bool,
-    /// The owner has written something that it has not been handed.
+    /// A comment of the owner or a handoff's result waits for it.
     pub has_mail: bool,
 }
 
@@ -129,6 +129,8 @@ async fn absorb(db: &mut SqliteConnection, from: &Tracked, to: &Tracked) -> Resu
         sqlx::query!("UPDATE task SET session_id = ? WHERE session_id = ?", to_id, from_id),
         sqlx::query!("UPDATE binding SET session_id = ? WHERE session_id = ?", to_id, from_id),
         sqlx::query!("UPDATE plan_version SET session_id = ? WHERE session_id = ?", to_id, from_id),
+        sqlx::query!("UPDATE handoff SET source_session = ? WHERE source_session = ?", to_id, from_id),
+        sqlx::query!("UPDATE handoff SET claimer = ? WHERE claimer = ?", to_id, from_id),
         sqlx::query!("UPDATE hook_link SET session_id = ? WHERE session_id = ?", to_id, from_id),
         sqlx::query!(
             "UPDATE comment SET session_id = ? WHERE task_id IS NULL AND session_id = ?",

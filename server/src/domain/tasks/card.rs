@@ -1,8 +1,8 @@
 //! A card's way to and from its row.
 
 use shared::{
-    Attention, Card, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug, Stage, TaskId, TaskKey,
-    Timestamp, excerpt, limits,
+    Attention, Card, HandoffSummary, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug, Stage,
+    TaskId, TaskKey, Timestamp, excerpt, limits,
 };
 use sqlx::{SqliteConnection, types::Json};
 
@@ -43,6 +43,7 @@ pub struct CardRow {
     pub unread_replies: i64,
     pub plan: Option<Json<PlanSummary>>,
     pub review: Option<Json<ReviewSummary>>,
+    pub handoff: Option<Json<HandoffSummary>>,
     pub attention: Json<Attention>,
     pub version: i64,
     pub created_at: Timestamp,
@@ -76,6 +77,7 @@ impl CardRow {
             unread_replies: self.unread_replies,
             plan: self.plan.map(|plan| plan.0),
             review: self.review.map(|review| review.0),
+            handoff: self.handoff.map(|handoff| handoff.0),
             attention: self.attention.0,
             version: self.version,
             created_at: self.created_at,

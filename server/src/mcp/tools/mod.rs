@@ -5,6 +5,7 @@ mod comments;
 mod decisions;
 mod environments;
 mod events;
+mod handoffs;
 mod plans;
 mod policy;
 mod projects;
@@ -19,7 +20,7 @@ pub use self::{environments::environments_text, rules::rules_text, snapshot::sna
 use super::tool::Toolbox;
 
 pub fn all() -> Toolbox {
-    Toolbox::default()
+    let board = Toolbox::default()
         .with::<projects::ProjectList>()
         .with::<projects::ProjectUpsert>()
         .with::<snapshot::ProjectSnapshot>()
@@ -51,7 +52,8 @@ pub fn all() -> Toolbox {
         .with::<environments::EnvironmentsGet>()
         .with::<environments::EnvironmentPropose>()
         .with::<policy::PolicyGet>()
-        .with::<policy::PolicyPropose>()
+        .with::<policy::PolicyPropose>();
+    handoffs::add_to(board)
 }
 
 /// What every file here uses.

@@ -1,11 +1,7 @@
 //! From what is typed to the words that a program gets: quotes, variables and substitutions.
 
-use itertools::Itertools;
-
 use super::{Command, UNKNOWN, made_from, syntax::Node, walk::Shell};
-
-/// A word in more ways than this stays as it is typed.
-const MOST_ALTERNATIVES: usize = 64;
+use crate::globs::alternatives;
 
 /// Words as they grow, piece by piece.
 #[derive(Default)]
@@ -185,20 +181,4 @@ pub fn interpret_escapes(text: &str) -> String {
         '\\' | '\'' | '"' => Some(Some(c)),
         _ => None,
     })
-}
-
-/// The words that `acme-{test,live}` stands for.
-fn alternatives(word: String) -> Vec<String> {
-    let choices = |part: &str| match part.strip_prefix('{').and_then(|part| part.strip_suffix('}')) {
-        Some(list) if list.contains(',') => list.split(',').map(String::from).collect(),
-        _ => vec![part.to_owned()],
-    };
-    let parts = word
-        .split_inclusive('}')
-        .flat_map(|part| <[&str; 2]>::from(part.split_at(part.rfind('{').unwrap_or(0))));
-    let parts = parts.map(choices).collect_vec();
-    if parts.iter().map(Vec::len).fold(1, usize::saturating_mul) > MOST_ALTERNATIVES || parts.is_empty() {
-        return vec![word];
-    }
-    parts.into_iter().multi_cartesian_product().map(|parts| parts.concat()).collect()
 }

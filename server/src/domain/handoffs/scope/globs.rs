@@ -1,0 +1,98 @@
+//! `allowed_files` and `forbidden_files`. They are read as `.gitignore` is, as Claude Code reads its rules.
+
+use std::path::Path;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use shared::{Assignment, Envelope, Violation};
+
+use crate::error::{Error, Result};
+
+#[derive(Clone)]
+pub struct Bounds {
+    /// The handoff's folder, from the repository's root.
+    folder: std::path::PathBuf,
+    writes: bool,
+    allowed: Gitignore,
+    forbidden: Gitignore,
+}
+
+fn compile(globs: &[String], ignores_case: bool) -> Result<Gitignore, ignore::Error> {
+    let mut builder = GitignoreBuilder::new("");
+    builder.case_insensitive(ignores_case)?;
+    for glob in globs {
+        // In `.gitignore`, a slash anchors a pattern where `./` would match nothing, and `#` starts a comment.
+        let line = glob.strip_prefix("./").map_or_else(|| glob.clone(), |rest| format!("/{rest}"));
+        builder.add_line(None, &if line.starts_with('#') { format!("\\{line}") } else { line })?;
+    }
+    builder.build()
+}
+
+pub fn check_globs(field: &str, globs: &[String]) -> Result<()> {
+    let refuse = |why: String| {
+        Err(Error::invalid(format!(
+            "`{field}` {why}. Use globs from the handoff's folder, such as src/**/*.ts."
+        )))
+    };
+    match globs.iter().find(|glob| {
+        glob.starts_with(['!', '~']) || glob.starts_with("//") || glob.split('/').any(|part| part == "..")
+    }) {
+        Some(glob) => {
+            refuse(format!("holds `{glob}`, but a glob cannot be negated or lead out of the folder"))
+        }
+        None => compile(globs, false)
+            .map_or_else(|error| refuse(format!("holds a broken glob ({error})")), |_| Ok(())),
+    }
+}
+
+/// Models often give a file's whole path.
+pub fn make_relative(assignment: &mut Assignment) {
+    let Some(folder) = &assignment.placing.working_dir else { return };
+    for glob in assignment.allowed_files.iter_mut().chain(&mut assignment.forbidden_files) {
+        if let Some(rest) = glob.trim().strip_prefix(folder.as_str()).filter(|rest| rest.starts_with('/')) {
+            *glob = format!(".{rest}");
+        }
+    }
+}
+
+impl Bounds {
+    pub fn of(envelope: &Envelope, root: &str) -> Self {
+        let (assignment, folder) = (&envelope.assignment, Path::new(envelope.folder().unwrap_or(root)));
+        Self {
+            folder: folder.strip_prefix(root).unwrap_or(Path::new("")).into(),
+            writes: assignment.execution_mode.writes(),
+            allowed: compile(&assignment.allowed_files, false).unwrap_or_else(|_| Gitignore::empty()),
+            // Some file systems ignore case, so `.ENV` may well be `.env`.
+            forbidden: compile(&assignment.forbidden_files, true).unwrap_or_else(|_| Gitignore::empty()),
+        }
+    }
+
+    /// `path` is from the repository's root, and ends in a slash if it is a folder.
+    pub fn violation(&self, path: &str) -> Option<Violation> {
+        let is_allowed =
+            self.allowed.is_empty() || self.within(path).is_some_and(|path| matches(&self.allowed, path));
+        if self.forbids(path) {
+            Some(Violation::Forbidden)
+        } else if !self.writes {
+            Some(Violation::ReadOnly)
+        } else {
+            (!is_allowed).then_some(Violation::OutsideAllowed)
+        }
+    }
+
+    /// From the folder or from the root: `secrets/**` is as secret to a run in a subfolder.
+    pub fn forbids(&self, path: &str) -> bool {
+        self.within(path).into_iter().chain([path]).any(|path| matches(&self.forbidden, path))
+    }
+
+    fn within<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let rest =
+            Path::new(path).starts_with(&self.folder).then(|| &path[self.folder.as_os_str().len()..])?;
+        Some(rest.trim_start_matches('/'))
+    }
+}
+
+/// A folder matches if what is in it would.
+fn matches(globs: &Gitignore, path: &str) -> bool {
+    let file = if path.ends_with('/') { format!("{path}_") } else { path.into() };
+    globs.matched_path_or_any_parents(file, false).is_ignore()
+}
