@@ -75,7 +75,7 @@ test('codex hands a review to claude, which reports back but cannot edit, whatev
 test('a pasted command holds claude to its files and commands, and the source hears through its hooks', async ({ machine, server }) => {
   write(machine, 'check.sh', 'echo checked');
   const codex = machine.headless('codex', '-c', 'mcp_servers.relaybay.default_tools_approval_mode=approve');
-  const scope = { allowed_files: ['src/**'], forbidden_files: ['src/secret*'], allowed_commands: ['sh check.sh'] };
+  const scope = { allowed_files: ['src/**', 'app/[id]/page.ts', './top.ts'], forbidden_files: ['src/secret*'], allowed_commands: ['sh check.sh'] };
   const made = await codex.session.calls('create_handoff_from_template', {
     template: 'claude-plan',
     task: "Fix the cart's $(total)",
@@ -87,13 +87,16 @@ test('a pasted command holds claude to its files and commands, and the source he
   const claude = machine.pasted(envelope.launch_command);
   expect(await claude.session.hears()).toContain("Fix the cart's $(total)");
   await claude.session.calls('claim_handoff', { handoff_id });
-  for (const file of ['src/cart.ts', 'src/secret.ts', 'other.ts']) await claude.session.uses('Write', { file_path: join(machine.repo, file), content: 'a' });
   expect(await claude.session.runs('claude', 'sh check.sh')).toMatch(/"checked/);
+  mkdirSync(join(machine.repo, 'pkg'));
+  await claude.session.runs('claude', 'cd pkg');
+  const files = ['src/cart.ts', 'app/[id]/page.ts', 'src/secret.ts', 'other.ts', 'pkg/src/a.ts', 'pkg/top.ts'];
+  for (const file of files) await claude.session.uses('Write', { file_path: join(machine.repo, file), content: 'a' });
   await claude.session.calls('complete_handoff', { handoff_id, status: 'completed', summary: 'The total is fixed' });
   await claude.session.says('Bye');
   expect(await claude.exited).toBe(0);
-  expect(execFileSync('git', ['ls-files', '-o'], { cwd: machine.repo, env: server.env, encoding: 'utf8' })).toBe('check.sh\nsrc/cart.ts\n');
+  expect(execFileSync('git', ['ls-files', '-o'], { cwd: machine.repo, env: server.env, encoding: 'utf8' })).toBe('app/[id]/page.ts\ncheck.sh\nsrc/cart.ts\n');
 
   await codex.session.says('Done');
-  expect(await codex.session.hears()).toMatch(/is completed.*It changed src\/cart\.ts.*The total is fixed/);
+  expect(await codex.session.hears()).toMatch(/is completed.*It changed .*src\/cart\.ts.*The total is fixed/);
 });

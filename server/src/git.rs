@@ -14,7 +14,7 @@ const OFF: [(&str, &str); 4] = [
 ];
 
 pub struct Git<'a> {
-    folder: &'a Path,
+    pub folder: &'a Path,
     config: Vec<(String, String)>,
     time_limit: Duration,
 }

@@ -1,4 +1,4 @@
-//! Braces, which shells and globs have and Claude Code's permission rules lack.
+//! The several things that one pattern can stand for.
 
 use itertools::Itertools;
 
@@ -19,4 +19,10 @@ pub fn alternatives(word: String) -> Vec<String> {
         return vec![word];
     }
     parts.into_iter().multi_cartesian_product().map(|parts| parts.concat()).collect()
+}
+
+/// Brackets are a set of letters in `*.[ch]` and part of the name in `app/[id]/**`, so a glob is read both ways.
+pub fn readings(glob: &str) -> impl Iterator<Item = String> {
+    let literal = glob.contains('[').then(|| glob.replace('[', r"\[").replace(']', r"\]"));
+    literal.filter(|_| !glob.contains('\\')).into_iter().chain([glob.into()])
 }

@@ -1,6 +1,7 @@
 //! Editing JSON as a value, while its text keeps the user's layout and comments.
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use jsonc_parser::{
     ParseOptions,
     cst::{CstArray, CstInputValue, CstObject, CstObjectProp, CstRootNode},
@@ -26,6 +27,19 @@ const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
 /// An empty file is an empty object.
 pub fn parse(text: &str) -> Result<Object> {
     object_of(&tree(&hide_surrogates(text))?)
+}
+
+/// For a file of our own, in which the first of two equal keys must not be lost without a word.
+pub fn parse_strictly(text: &str) -> Result<Object> {
+    let mut unseen: Vec<_> = tree(&hide_surrogates(text))?.object_value().into_iter().collect();
+    while let Some(object) = unseen.pop() {
+        let names = object.properties().into_iter().filter_map(|member| member.name()?.decoded_value().ok());
+        if let Some(name) = names.duplicates().next() {
+            bail!("it has the key `{name}` twice. Merge them");
+        }
+        unseen.extend(object.properties().iter().filter_map(CstObjectProp::object_value));
+    }
+    parse(text)
 }
 
 /// JavaScript writes half an emoji as a lone `\ud83d`, which no Rust string can hold. So while the

@@ -12,7 +12,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use shared::excerpt;
 
-use crate::error::{Error, Result};
+use crate::{
+    domain::secrets,
+    error::{Error, Result},
+};
 
 pub struct Reader<T> {
     schema: Schema,
@@ -129,7 +132,7 @@ impl Place {
             Error::invalid(format!(
                 "{what} must be {}, not {}.",
                 expected(schema),
-                excerpt(&value.to_string(), 60)
+                secrets::keep(&value.to_string(), 60)
             ))
         })
     }

@@ -71,7 +71,7 @@ fn the_file_is_followed_as_people_save_it_and_its_last_good_text_stays() {
         server.sandbox.write("home/policy.json", saved);
         assert_eq!(Agent::claude(&server, "h1").runs("ssh prod"), "deny");
     });
-    assert_eq!(logged[0], "policy.updated");
+    assert!(logged.iter().any(|event| event == "policy.updated"));
     server.set_policy("global", json!({ "handoffs": { "spawn": "deny" } }));
     server.sandbox.read("home/policy.json").has("// Mine").has("spawn");
 
@@ -115,6 +115,8 @@ fn only_what_widens_access_on_live_takes_a_confirmation() {
             "the rule git-push is disabled",
         ),
         ("/policy?scope=acme-shop/live", json!({ "guard": { "mode": "warn" } }), "On acme-shop/live"),
+        (LIVE, json!({ "remove_access": [1] }), "the guard no longer knows acme-live"),
+        (LIVE, json!({ "base_url": "https://www.acme.com" }), ""),
         (of_test, json!({ "guard": { "mode": "off" } }), ""),
         ("/policy", json!({ "levels": { "test": { "default": "none" } } }), ""),
         (LIVE, json!({ "level": "none" }), ""),
@@ -124,6 +126,18 @@ fn only_what_widens_access_on_live_takes_a_confirmation() {
         let reply = server.api("PATCH", path, change);
         reply.expect(if widening.is_empty() { 200 } else { 409 }).text.has(widening);
     }
+    server.call("project_upsert", json!({ "slug": "blog" }));
+    let twin = json!({ "name": "mine", "kind": "test", "access": [{ "kind": "ssh", "fields": { "alias": "prod" } }] });
+    server
+        .api("POST", "/projects/blog/environments", twin)
+        .expect(409)
+        .text
+        .has("the agents of blog are no longer kept from prod");
+    server
+        .api("PUT", "/policy", json!({ "text": r#"{ "guard": {}, "guard": {} }"# }))
+        .expect(400)
+        .text
+        .has("twice");
     server.api("DELETE", LIVE, Value::Null).expect(409).text.has("unconfirmed");
     server
         .api(

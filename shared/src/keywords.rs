@@ -4,7 +4,7 @@ macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)+ }) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(feature = "server", derive(sqlx::Type, utoipa::ToSchema))]
+        #[cfg_attr(feature = "server", derive(sqlx::Type))]
         $(#[$meta])*
         pub enum $name {
             $(
@@ -35,6 +35,18 @@ macro_rules! keywords {
                 f.write_str(self.as_str())
             }
         }
+
+        // Derived, it would miss the renames, which reach it as a macro's fragments.
+        #[cfg(feature = "server")]
+        impl utoipa::PartialSchema for $name {
+            fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+                let text = utoipa::openapi::ObjectBuilder::new().schema_type(utoipa::openapi::Type::String);
+                text.enum_values(Some([$($word),+])).into()
+            }
+        }
+
+        #[cfg(feature = "server")]
+        impl utoipa::ToSchema for $name {}
 
         // Derived, documented variants would become a `oneOf`, which some MCP clients mishandle.
         #[cfg(feature = "server")]

@@ -7,6 +7,9 @@ use shared::{Usage, excerpt};
 use super::tool_call;
 use crate::domain::guard::{Call, Input};
 
+/// What a command that writes outside Codex's sandbox is told, on Linux and on macOS.
+const SANDBOX_ERRORS: [&str; 2] = ["Read-only file system", "Operation not permitted"];
+
 pub enum Event {
     /// The client's id for the run.
     Started(String),
@@ -62,6 +65,11 @@ pub fn events(line: &Value, folder: Option<&str>) -> Vec<Event> {
     }
 }
 
+/// Codex tells of a patch that it refuses only on stderr.
+pub fn denial_in(stderr_line: &str) -> Option<String> {
+    stderr_line.split_once("error=patch rejected").map(|(_, why)| excerpt(&format!("apply_patch{why}"), 500))
+}
+
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
@@ -115,7 +123,7 @@ fn claude_result(line: &Value) -> Vec<Event> {
 
 fn codex_start(item: &Value, folder: Option<&str>) -> Option<Event> {
     let uses = |tool: &str, input| {
-        let call = Call { tool: tool.into(), input, cwd: folder.map(Into::into) };
+        let call = Call::new(tool, input, folder.map(Into::into));
         Event::Uses { label: label(tool, Some(&call)), call: Some(call) }
     };
     match text(&item["type"]) {
@@ -141,12 +149,16 @@ fn codex_start(item: &Value, folder: Option<&str>) -> Option<Event> {
 /// An item of the type `error` can be a mere warning.
 fn codex_end(item: &Value, folder: Option<&str>) -> Vec<Event> {
     let (kind, status) = (text(&item["type"]), text(&item["status"]));
+    let met_the_sandbox = SANDBOX_ERRORS.iter().any(|error| text(&item["aggregated_output"]).contains(error));
     match codex_start(item, folder) {
         None if kind == "agent_message" => vec![Event::Said(text(&item["text"]).into())],
         Some(Event::Uses { label, .. })
             if status == "declined" || kind == "file_change" && status == "failed" =>
         {
             vec![Event::Used, Event::Denied(label)]
+        }
+        Some(Event::Uses { label, call }) if status == "failed" && met_the_sandbox => {
+            vec![Event::Uses { label: label.clone(), call }, Event::Used, Event::Denied(label)]
         }
         // An item can come with no start before it.
         Some(uses) => vec![uses, Event::Used],

@@ -3,6 +3,7 @@
 use std::{fmt, fs, io, process::Command};
 
 use rustix::process::{Pid, Signal, kill_process_group};
+use sysinfo::{ProcessRefreshKind, RefreshKind, System, UpdateKind};
 use waitpid_any::WaitHandle;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -49,6 +50,17 @@ impl Process {
         // Opened first, so that the id cannot pass to another process after the check.
         let handle = WaitHandle::open(self.pid);
         if self.is_running() { handle?.wait() } else { Ok(()) }
+    }
+}
+
+/// Ends every other process whose environment holds this `NAME=value`.
+pub fn kill_all_with(variable: &str) {
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+    let system = System::new_with_specifics(RefreshKind::nothing().with_processes(wanted));
+    for (pid, process) in system.iter().flat_map(System::processes) {
+        if pid.as_u32() != std::process::id() && process.environ().iter().any(|it| it == variable) {
+            process.kill();
+        }
     }
 }
 

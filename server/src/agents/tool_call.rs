@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use crate::domain::guard::{Call, Input};
 
-/// Someone who comes from RelayOS may keep its name for the server.
-const OWN_TOOLS: [&str; 2] = ["mcp__relaybay__", "mcp__relayos__"];
+/// Someone who comes from RelayOS may keep its name for the server, and a run may have an entry of its own.
+const OWN_TOOLS: [&str; 3] = ["mcp__relaybay__", "mcp__relayos__", "mcp__relaybay_run__"];
 /// The lines of a Codex patch that name a file.
 const PATCH_HEADS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
 
@@ -16,6 +16,8 @@ struct Fields {
     command: Option<Value>,
     /// Where Codex runs the command.
     workdir: Option<String>,
+    #[serde(default)]
+    run_in_background: Value,
     file_path: Option<String>,
     notebook_path: Option<String>,
     path: Option<String>,
@@ -24,15 +26,20 @@ struct Fields {
 
 /// `input` is JSON. `None` for a call to relaybay itself.
 pub fn read(tool: &str, input: &str, mut cwd: Option<String>) -> Option<Call> {
+    let mut in_background = false;
     let read = match tool {
         own if OWN_TOOLS.iter().any(|prefix| own.starts_with(prefix)) => return None,
         other if other.starts_with("mcp__") => serde_json::from_str(input).map(Input::Mcp),
         _ => serde_json::from_str(input).map(|mut fields: Fields| {
             cwd = fields.workdir.take().filter(|folder| folder.starts_with('/')).or(cwd.take());
+            in_background = fields.run_in_background == true;
             fields.into_input(tool)
         }),
     };
-    Some(Call { tool: tool.into(), input: read.unwrap_or_else(|_| Input::Unreadable(input.into())), cwd })
+    Some(Call {
+        in_background,
+        ..Call::new(tool, read.unwrap_or_else(|_| Input::Unreadable(input.into())), cwd)
+    })
 }
 
 impl Fields {

@@ -7,9 +7,13 @@ use axum::{
     },
     http::{StatusCode, request::Parts},
 };
-use shared::{ProblemKind, Role, excerpt};
+use shared::{ProblemKind, Role};
 
-use crate::{domain::Caller, error::Error, http::MAX_BODY_BYTES};
+use crate::{
+    domain::{Caller, secrets},
+    error::Error,
+    http::MAX_BODY_BYTES,
+};
 
 #[derive(FromRequest)]
 #[from_request(via(axum::Json), rejection(Error))]
@@ -57,7 +61,7 @@ impl From<QueryRejection> for Error {
 }
 
 fn misshapen(why: &str) -> Error {
-    Error::invalid(format!("{}. /api/v1/openapi.json describes what to send.", excerpt(why, 600)))
+    Error::invalid(format!("{}. /api/v1/openapi.json describes what to send.", secrets::keep(why, 600)))
 }
 
 impl<S: Sync> FromRequestParts<S> for Caller {

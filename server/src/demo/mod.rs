@@ -178,7 +178,7 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
                     hook_id: hook_id.clone().unwrap_or_default(),
                     attempt: None,
                 };
-                let call = Call { tool: "Bash".into(), input: Input::Shell(command), cwd: None };
+                let call = Call::new("Bash", Input::Shell(command), None);
                 guard::record(app, guard::judge(app, &origin, call).await?.entry).await?;
             }
             Step::HandOff { mut new, done } => {

@@ -38,7 +38,9 @@ pub async fn add(
     let atlas = atlas::current(app).await?;
     let plan = plan(&atlas, &proposed)?;
     if plan.changes_nothing() {
-        return Err(Error::conflict("That is how things stand already, so there is nothing to propose."));
+        return Err(Error::conflict(
+            "That would change nothing, so there is nothing to propose. Sign-in stays off on live.",
+        ));
     }
     let project = plan.project.map(|id| atlas.project_by_id(id).slug.clone());
     let door = Door::under(atlas.policy_in(project.as_ref().map_or("", |slug| &slug.0))).thorough();

@@ -56,10 +56,10 @@ fn a_claude_run_gets_its_scope_as_rules_and_of_the_users_settings_only_what_is_s
         "forbidden_files": [".env*"],
         "allowed_commands": ["npm test"],
     }));
-    let words = paste(&shop, "sh", &made).join(" ");
+    let words = paste(&shop, "sh", &made).join(" ").replace(&format!("(/{}/", shop.repo), "(");
     words
-        .has("--allowed-tools mcp__relaybay Edit(src/*.ts) Edit(src/*.js) Edit(a? Bash?*) Edit(./README.md) Bash(npm test) Bash(npm test *) --dis")
-        .has("Read(.env*) Edit(.env*) Bash(make deploy)");
+        .has("--allowed-tools mcp__relaybay Edit(src/*.ts) Edit(src/*.js) Edit(**/a? Bash?*) Edit(README.md) Bash(npm test) Bash(npm test *) --dis")
+        .has("Read(**/.env*) Edit(**/.env*) Bash(make deploy)");
 
     let settings = shop.sandbox.read("handoff/launch/claude-settings.json");
     settings

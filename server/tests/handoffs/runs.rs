@@ -238,3 +238,25 @@ fn a_run_claims_its_own_handoff_and_cannot_start_another() {
     let ended = shop.ended(&made);
     assert_eq!([&ended["error"]["code"], &ended["result"]["summary"]], ["reported_failure", "Stuck"]);
 }
+
+#[test]
+fn a_child_that_left_the_group_ends_with_the_run() {
+    let shop = Shop::new("");
+    shop.client("codex", "perl -e 'setpgrp; print $$; close STDOUT; close STDERR; sleep 300' > $ROOT/stray & until [ -s $ROOT/stray ]; do :; done");
+    assert_eq!(shop.hand_off(json!({ "auto_spawn": true }))["status"], "completed");
+    eventually(|| is_gone(&shop.sandbox.read("stray")));
+}
+
+#[test]
+fn a_codex_run_that_met_its_sandbox_and_did_nothing_has_failed() {
+    let shop = Shop::new("");
+    let command = json!({ "type": "item.completed", "item": {
+        "type": "command_execution", "command": "touch ../a", "status": "failed", "aggregated_output": "touch: Read-only file system",
+    } });
+    for script in
+        [format!("echo '{command}'"), "echo 'ERROR router: error=patch rejected: outside' >&2".into()]
+    {
+        shop.client("codex", &script);
+        assert_eq!(shop.hand_off(json!({ "auto_spawn": true }))["error"]["code"], "work_denied");
+    }
+}

@@ -147,3 +147,59 @@ fn a_worktree_keeps_a_patch_apart_and_goes_only_once_it_is_merged() {
         "worktree_failed"
     );
 }
+
+#[test]
+fn no_way_of_hiding_a_change_from_git_status_hides_it_from_the_check() {
+    let shop = Shop::new("");
+    let write = |file: &str, text: &str| shop.sandbox.write(&format!("shop/{file}"), text);
+    for file in ["vendor/lib/a.c", "out/keys/a.pem", "../shared.env"] {
+        write(file, "before");
+    }
+    write(".git/info/exclude", "out/");
+    for step in ["init", "add -A", "commit -m first"] {
+        shop.sandbox.git("shop/vendor/lib", step);
+    }
+    std::os::unix::fs::symlink("../shared.env", shop.sandbox.path("shop/.env")).unwrap();
+    shop.sandbox.git("shop", "update-index --skip-worktree README.md");
+    let forbidden = ["vendor/**", "**/out/keys/*.pem", ".env", ".git/**", "app/[user-id]/**", "secrets/**"];
+    let made = shop.hand_off(json!({ "allowed_files": ["src/[id].ts"], "forbidden_files": forbidden }));
+    shop.ask("claim_handoff", json!({}));
+
+    let key = shop.sandbox.read("shop/secrets/key");
+    let files = "vendor/lib/a.c out/keys/a.pem .env README.md .git/hooks/pre-commit app/[user-id]/a src/[id].ts secrets/key";
+    files.split(' ').for_each(|file| write(file, "after"));
+    shop.sandbox.git("shop", "add secrets/key");
+    write("secrets/key", &key);
+    let done = json!({ "handoff_id": made["handoff_id"], "status": "completed", "summary": "Done" });
+    assert_eq!(
+        changes(&shop.ask("complete_handoff", done)).join("\n").replace(" unknown", ""),
+        ".env forbidden\n.git/hooks/pre-commit forbidden\nREADME.md outside_allowed\napp/[user-id]/a forbidden\n\
+         out/keys/a.pem forbidden\nsecrets/key forbidden\nvendor/lib/a.c forbidden\nsrc/[id].ts -"
+    );
+}
+
+#[test]
+fn a_command_in_the_background_answers_for_what_changes_after_it_returns() {
+    let shop = Shop::new("");
+    let (made, agent) = (shop.hand_off(scoped(json!({}))), shop.agent(Agent::codex, "c1"));
+    agent.call("claim_handoff", json!({}));
+    agent.uses("Bash", json!({ "command": "sh later.sh", "run_in_background": true }));
+    agent.hook("PostToolUse", json!({ "tool_name": "Bash" }));
+    // Files' clocks are coarse.
+    let returned = std::time::SystemTime::now();
+    eventually(|| {
+        shop.sandbox.write("shop/secrets/key", "later");
+        shop.sandbox.path("shop/secrets/key").metadata().unwrap().modified().unwrap() > returned
+    });
+    assert_eq!(changes(&finish(&agent, &made)), ["secrets/key run forbidden"]);
+}
+
+#[test]
+fn a_worktree_with_a_repository_in_it_stays() {
+    let shop = Shop::new("");
+    let git = "git -c user.name=t -c user.email=t@example.com";
+    shop.client("codex", &format!("git init lib && {git} -C lib commit --allow-empty -m a && git add lib && {git} commit -m b && touch lib/work"));
+    let made = shop.hand_off(json!({ "worktree": true, "auto_spawn": true }));
+    shop.sandbox.git("shop", &format!("merge {}", made["checkout"]["branch"].as_str().unwrap()));
+    shop.act(&made, "remove-worktree").expect(409).text.has("the repository lib/");
+}

@@ -94,6 +94,9 @@ fn a_broken_config_is_reported_and_no_template_is_used_without_it() {
     let shop = Shop::new("");
     let broken = [
         ("{ \"defaults\": ", "malformed_config", "not valid JSON"),
+        (" \n", "malformed_config", "it is empty"),
+        (r#"{ "defaults": {}, "defaults": {} }"#, "malformed_config", "twice"),
+        (r#"{ "defaults": { "forbidden_files": ["!a"] } }"#, "invalid_schema", "negated"),
         (r#"{ "version": 2 }"#, "invalid_schema", "`version`"),
         (r#"{ "defaults": { "forbiden_files": [] } }"#, "invalid_schema", "defaults.forbiden_files"),
         (r#"{ "templates": { "mine": { "model": "a" } } }"#, "invalid_schema", "templates.mine"),
@@ -139,4 +142,14 @@ fn both_doctors_notice_a_leftover_relayos() {
         .has("claude mcp remove relayos")
         .lacks("codex mcp remove");
     shop.sandbox.run(&["doctor"]).stdout.has("claude mcp remove relayos");
+}
+
+#[test]
+fn what_another_project_forbids_holds_for_work_in_it() {
+    let shop = Shop::new("");
+    shop.sandbox.write(CONFIG, r#"{ "defaults": { "forbidden_files": ["mine/**"] } }"#);
+    shop.sandbox.write("other/.relayos/config.json", r#"{ "defaults": { "forbidden_files": ["prod/**"] } }"#);
+    let call = json!({ "target_agent": "codex", "task": "a", "working_dir": "../other" });
+    let made = shop.ask("create_quick_handoff", call);
+    shop.read(&made)["envelope"]["forbidden_files"].to_string().has(r#""mine/**","prod/**""#);
 }

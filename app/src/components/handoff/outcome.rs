@@ -54,6 +54,7 @@ fn worktree(id: HandoffId, checkout: Checkout) -> impl IntoView {
         false => view! {
             {command(checkout.merge_command)}
             <div><Button on:click=remove>"Remove the worktree"</Button></div>
+            <p class="dim">"Files in it that git ignores, such as build output, go with it."</p>
             <Failure message=submission.error />
         }
         .into_any(),

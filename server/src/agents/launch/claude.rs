@@ -12,7 +12,7 @@ use super::{CREATING_TOOLS, Launch};
 use crate::{
     agents::setup::{SERVER, claude},
     domain::folders::Repository,
-    globs::alternatives,
+    globs::{alternatives, readings},
     json::{self, Object},
     text_file,
 };
@@ -71,20 +71,27 @@ pub fn argv(launch: &Launch, prompt: Option<&str>, output: &[&str]) -> Result<Ve
         .collect_vec();
 
     // With no settings files, these are the only folders whose CLAUDE.md is read.
-    let root = launch.folder.and_then(Repository::holding).map(|repository| repository.root);
-    let folders = launch.folder.map(String::from).into_iter().chain(root).dedup().collect_vec();
-    let denied = denied(launch.assignment)
-        .chain(folders.iter().flat_map(|folder| denied_in(folder)))
+    let folders = launch.folder.map(up_to_the_root).unwrap_or_default();
+    // A worktree lacks the settings that git ignores.
+    let origin = launch.assignment.placing.working_dir.as_deref().map(up_to_the_root).unwrap_or_default();
+    let denied = denied(launch.assignment, &folders)
+        .chain(folders.iter().chain(&origin).flat_map(|folder| denied_in(folder)))
         .unique()
         .collect();
     for (flag, values) in [
-        ("--allowed-tools", allowed(launch.assignment)),
+        ("--allowed-tools", allowed(launch.assignment, launch.folder)),
         ("--disallowed-tools", denied),
         ("--add-dir", folders),
     ] {
         argv.extend((!values.is_empty()).then(|| flag.into()).into_iter().chain(values));
     }
     Ok(argv)
+}
+
+fn up_to_the_root(folder: &str) -> Vec<String> {
+    let root = Repository::holding(folder).map_or(folder.into(), |repository| repository.root);
+    let within = Path::new(folder).ancestors().take_while(|folder| folder.starts_with(&root));
+    within.map(|folder| folder.to_string_lossy().into()).collect()
 }
 
 fn run_settings(launch: &Launch) -> Result<Value> {
@@ -121,10 +128,13 @@ fn denied_in(folder: &str) -> Vec<String> {
     rules.filter(|rule| rule.starts_with(char::is_alphabetic) && !rule.contains(char::is_control)).collect()
 }
 
-fn allowed(Assignment { execution_mode, allowed_files, allowed_commands, .. }: &Assignment) -> Vec<String> {
+fn allowed(assignment: &Assignment, folder: Option<&str>) -> Vec<String> {
+    let Assignment { execution_mode, allowed_files, allowed_commands, .. } = assignment;
     let edits = match execution_mode {
-        ExecutionMode::Patch if allowed_files.is_empty() => vec!["Edit(./**)".into()],
-        ExecutionMode::Patch => allowed_files.iter().flat_map(|glob| file_rules("Edit", glob)).collect(),
+        ExecutionMode::Patch if allowed_files.is_empty() => file_rules("Edit", folder, "./**"),
+        ExecutionMode::Patch => {
+            allowed_files.iter().flat_map(|glob| file_rules("Edit", folder, glob)).collect()
+        }
         _ => Vec::new(),
     };
     let commands = allowed_commands.iter().filter(|_| execution_mode.writes()).flat_map(|command| {
@@ -133,19 +143,31 @@ fn allowed(Assignment { execution_mode, allowed_files, allowed_commands, .. }: &
     [format!("mcp__{SERVER}")].into_iter().chain(edits).chain(commands.flatten()).collect()
 }
 
-fn denied(assignment: &Assignment) -> impl Iterator<Item = String> {
-    let forbidden = assignment.forbidden_files.iter();
+/// `folders` lead from the run's own to the repository's root. What is forbidden is so from both.
+fn denied(assignment: &Assignment, folders: &[String]) -> impl Iterator<Item = String> {
+    let rules = move |tool, glob| {
+        let bases = [folders.first(), folders.last()].into_iter().dedup();
+        bases.flat_map(move |base| file_rules(tool, base.map(String::as_str), glob))
+    };
+    let forbidden = assignment.forbidden_files.iter().map(String::as_str);
     let reads = forbidden
         .clone()
-        .filter(|glob| SECRET_FILES.contains(&glob.as_str()))
-        .flat_map(|glob| file_rules("Read", glob));
+        .filter(|glob| SECRET_FILES.contains(glob))
+        .flat_map(move |glob| rules("Read", glob));
     let edits =
-        forbidden.filter(|_| assignment.execution_mode.writes()).flat_map(|glob| file_rules("Edit", glob));
+        forbidden.filter(|_| assignment.execution_mode.writes()).flat_map(move |glob| rules("Edit", glob));
     CREATING_TOOLS.iter().map(|tool| format!("mcp__{SERVER}__{tool}")).chain(reads).chain(edits)
 }
 
-/// Rules know no braces, and a bracket in one would end it and begin another, so `?` stands for that.
-fn file_rules(tool: &str, glob: &str) -> Vec<String> {
-    let anchored = if glob.starts_with('/') { format!(".{glob}") } else { glob.into() };
-    alternatives(anchored).iter().map(|glob| format!("{tool}({})", glob.replace(['(', ')'], "?"))).collect()
+/// A relative rule would move with each `cd`, so a rule starts from `//`, the file system's root.
+/// Rules know no braces, and a parenthesis in one would end it and begin another, so `?` stands for that.
+fn file_rules(tool: &str, folder: Option<&str>, glob: &str) -> Vec<String> {
+    let base = folder.map_or(".".into(), |folder| format!("/{}", folder.replace(['*', '[', ']', '\\'], "?")));
+    let rule = |glob: String| {
+        let depth = if glob.trim_end_matches('/').contains('/') { "" } else { "**/" };
+        let glob = glob.trim_start_matches("./").trim_start_matches('/');
+        let contents = if glob.ends_with('/') || glob.is_empty() { "**" } else { "" };
+        format!("{tool}({})", format!("{base}/{depth}{glob}{contents}").replace(['(', ')'], "?"))
+    };
+    alternatives(glob.into()).iter().flat_map(|glob| readings(glob)).map(rule).collect()
 }

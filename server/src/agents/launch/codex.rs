@@ -30,10 +30,7 @@ pub fn argv(launch: &Launch, prompt: Option<&str>, output: &[&str]) -> Result<Ve
         "--ignore-rules",
     ];
 
-    let mut settings = vec![
-        "approval_policy=never".to_owned(),
-        format!("mcp_servers.{SERVER}.disabled_tools={}", json!(CREATING_TOOLS)),
-    ];
+    let mut settings = vec!["approval_policy=never".to_owned()];
     if execution_mode.writes() {
         settings.push("sandbox_workspace_write={network_access=false,writable_roots=[]}".into());
     }
@@ -54,10 +51,13 @@ pub fn argv(launch: &Launch, prompt: Option<&str>, output: &[&str]) -> Result<Ve
 /// Whatever of relaybay the user's own settings lack. JSON's strings and lists of them are TOML's too.
 fn connection(Launch { registration, .. }: &Launch) -> Result<Vec<String>> {
     let own = codex::Trust::read()?;
-    let mut settings = Vec::new();
-    if !own.has_server {
-        settings.push(format!("mcp_servers.{SERVER}.command={}", json!(registration.binary)));
-        settings.push(format!("mcp_servers.{SERVER}.args={}", Value::from_iter(registration.args(&["mcp"]))));
+    // Settings are merged, so an entry with a URL cannot be turned into one with a command.
+    let entry = format!("mcp_servers.{SERVER}{}", if own.is_over_http { "_run" } else { "" });
+    let mut settings = vec![format!("{entry}.disabled_tools={}", json!(CREATING_TOOLS))];
+    settings.extend(own.is_over_http.then(|| format!("mcp_servers.{SERVER}.enabled=false")));
+    if own.is_over_http || !own.has_server {
+        settings.push(format!("{entry}.command={}", json!(registration.binary)));
+        settings.push(format!("{entry}.args={}", Value::from_iter(registration.args(&["mcp"]))));
     }
     // `codex exec` skips a hook that is not trusted without a word. Bypassing trust would also run
     // the repository's hooks, so ours are given as flags, each with the hash that trusts it.

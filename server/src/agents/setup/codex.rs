@@ -35,6 +35,8 @@ fn read() -> Result<(Object, toml::Value)> {
 /// What the user's own settings give a run.
 pub struct Trust {
     pub has_server: bool,
+    /// Its token then comes from a variable that a run does not get.
+    pub is_over_http: bool,
     /// relaybay's hooks, and the hashes of all hooks that are trusted and on.
     pub handlers: Vec<Value>,
     pub hashes: Vec<String>,
@@ -51,6 +53,7 @@ impl Trust {
         let on = states.filter(|state| state.get("enabled").and_then(toml::Value::as_bool) != Some(false));
         Ok(Self {
             has_server: server(&config, SERVER).is_some(),
+            is_over_http: server(&config, SERVER).is_some_and(|server| server.get("url").is_some()),
             handlers: hooks::our_handlers(&hooks).cloned().collect(),
             hashes: on.filter_map(|state| state.get("trusted_hash")?.as_str()).map(Into::into).collect(),
         })

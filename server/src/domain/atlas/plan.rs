@@ -175,7 +175,14 @@ impl Atlas {
             Scope::Project(id) => next.projects.iter_mut().find(|it| it.id == id).map(|it| &mut it.layered),
             Scope::Stand(id) => next.stands.iter_mut().find(|it| it.id == id).map(|it| &mut it.layered),
         };
-        let differences = differences(values(self.policy(scope)), values(&policy));
+        let mut differences = differences(values(self.policy(scope)), values(&policy));
+        if differences.is_empty() && text != self.layer(scope) {
+            differences.push(Difference {
+                field: "layer".into(),
+                before: Some(self.layer(scope).into()),
+                after: Some(text.clone()),
+            });
+        }
         layered
             .into_iter()
             .for_each(|layered| (layered.text, layered.policy) = (text.clone(), policy.clone()));

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use shared::{Capability, Level, Stand, StandKind};
 
-use super::{Atlas, Scope};
-use crate::domain::policy::Policy;
+use super::{Atlas, Scope, StandEntry};
+use crate::domain::{guard::Name, policy::Policy};
 
 type Situation<'a> = (&'a Stand, &'a Policy);
 
@@ -24,12 +24,11 @@ pub fn between(before: &Atlas, after: &Atlas) -> Vec<String> {
         let Some(live) = old.into_iter().chain(new).find(|entry| entry.stand.kind == StandKind::Live) else {
             continue;
         };
-        let old =
+        let was =
             old.map_or((any, before.policy(Scope::Project(live.project))), |old| (&old.stand, old.policy()));
-        let what = new.map_or_else(
-            || vec!["the guard no longer knows the names".into()],
-            |new| widenings(old, (&new.stand, new.policy())),
-        );
+        let mut what = new.map(|new| widenings(was, (&new.stand, new.policy()))).unwrap_or_default();
+        let was_live = old.filter(|old| old.stand.kind == StandKind::Live);
+        what.extend(was_live.into_iter().flat_map(|old| names_lost(before, after, old, new)));
         let place = format!("{}/{}", before.project_by_id(live.project).slug, live.stand.name);
         found.extend(what.into_iter().map(|what| (what, place.clone())));
     }
@@ -39,6 +38,37 @@ pub fn between(before: &Atlas, after: &Atlas) -> Vec<String> {
         .unique_by(|(what, _)| what.clone())
         .map(|(what, place)| format!("On {place}, {what}."))
         .collect()
+}
+
+/// A live stand's names that would no longer hold agents back. A URL that only moves is no loss.
+fn names_lost(before: &Atlas, after: &Atlas, old: &StandEntry, new: Option<&StandEntry>) -> Vec<String> {
+    let names_of = |entry: &StandEntry| Name::all_of(entry.id, &entry.stand);
+    let (kept, has_url) =
+        (new.map(names_of).unwrap_or_default(), new.is_some_and(|new| new.stand.base_url.is_some()));
+    // The caller's own project decides about a name that it shares.
+    let shadows = |atlas: &Atlas, name: &Name| {
+        let others = atlas
+            .stands
+            .iter()
+            .filter(|other| other.project != old.project && other.stand.kind != StandKind::Live);
+        others
+            .filter(|other| names_of(other).iter().any(|it| it.text == name.text))
+            .map(|other| other.project)
+            .collect_vec()
+    };
+    let loss = |name: Name| {
+        if !kept.iter().any(|it| it.text == name.text) && (name.capability.is_some() || !has_url) {
+            return Some(format!("the guard no longer knows {}", name.text));
+        }
+        let earlier = shadows(before, &name);
+        let project = shadows(after, &name).into_iter().find(|project| !earlier.contains(project))?;
+        Some(format!(
+            "the agents of {} are no longer kept from {}",
+            after.project_by_id(project).slug,
+            name.text
+        ))
+    };
+    names_of(old).into_iter().filter_map(loss).collect()
 }
 
 fn widenings((old_stand, old): Situation, (new_stand, new): Situation) -> Vec<String> {

@@ -5,6 +5,7 @@ mod act;
 mod call;
 mod footprint;
 mod journal;
+mod mcp;
 mod names;
 pub mod offline;
 mod own_home;
@@ -62,11 +63,7 @@ pub async fn judge(app: &App, origin: &Origin, call: Call) -> Result<Judged> {
 pub async fn try_command(app: &App, project: &str, command: String) -> Result<Ruling> {
     let atlas = atlas::current(app).await?;
     let project = super::projects::get(app, project).await?;
-    let call = Call {
-        tool: "Bash".into(),
-        input: Input::Shell(command),
-        cwd: project.repo_path.as_deref().map(real_path),
-    };
+    let call = Call::new("Bash", Input::Shell(command), project.repo_path.as_deref().map(real_path));
     Ok(Findings::of(&atlas, read(app, call).await?.1).rule(Some(&project.slug)))
 }
 

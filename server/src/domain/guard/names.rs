@@ -102,10 +102,16 @@ fn is_edge(mut beyond: impl Iterator<Item = char>) -> bool {
 pub fn host_of(address: &str) -> &str {
     let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
     let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let host = authority.rsplit('@').next().unwrap_or_default();
+    // A password that holds one of those ends the authority too early, and leaves no port after its colon.
+    let is_cut = address.contains("://")
+        && authority.split_once(':').is_some_and(|(_, it)| !it.contains('@') && it.parse::<u16>().is_err());
+    let host = match rest.rsplit_once('@').filter(|_| is_cut) {
+        Some((_, after)) => after.split(['/', '?', '#']).next().unwrap_or_default(),
+        None => authority.rsplit('@').next().unwrap_or_default(),
+    };
     match host.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next().unwrap_or_default(),
-        None if host.contains(',') => host,
+        None if host.contains(',') || host.parse::<std::net::Ipv6Addr>().is_ok() => host,
         None => host.split(':').next().unwrap_or_default(),
     }
 }

@@ -6,7 +6,7 @@ use globset::Glob;
 
 use super::{
     programs,
-    shell::{Arguments, Command, is_one_of},
+    shell::{Arguments, Command, UNKNOWN, is_one_of},
 };
 use crate::{
     domain::folders::{real_path, resolve},
@@ -130,7 +130,7 @@ impl OwnHome {
         let name = path.components().nth(self.real.components().count().saturating_sub(1));
         name.is_some_and(|name| name.as_os_str().to_string_lossy().contains(char::is_alphanumeric))
             && path.components().zip(self.real.components()).all(matches)
-            || path.ends_with(OWNER_TOKEN) && !path.parent().is_some_and(Path::exists)
+            || path.ends_with(OWNER_TOKEN) && path.to_string_lossy().contains(['*', UNKNOWN])
     }
 }
 

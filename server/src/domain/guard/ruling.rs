@@ -77,11 +77,10 @@ impl Hit {
         let entry = atlas.stand_by_id(name.stand);
         let policy = entry.policy();
         let (effect, rule, capability) = assess(policy, act, name, is_aim);
-        // A change uses both what the name stands for and what the rule does, so the stricter decides.
-        let capabilities = [
-            name.capability.or(capability),
-            capability.filter(|_| effect > Effect::Reads).or(name.capability).or(capability),
-        ];
+        // It uses both what the name stands for and what the rule does, so the stricter decides.
+        let uses =
+            capability.filter(|_| effect > Effect::Reads || is_aim && name.agrees_with(act.rule, true));
+        let capabilities = [name.capability.or(capability), uses.or(name.capability).or(capability)];
         let levels = capabilities.map(|capability| policy.grant(&entry.stand, capability).level);
         let [first, second] = levels.map(|level| (decide(level, effect, policy.mode()), Reverse(level)));
         let (decision, Reverse(level)) = first.max(second);

@@ -93,18 +93,27 @@ fn tidy(door: &Door, NewHandoff { assignment: it, audit_metadata: about }: &mut 
         "expected_output",
         unless(!it.expected_output.is_empty(), "`expected_output` is empty. Say what should come back."),
     );
-    let has_bracket = it.allowed_commands.iter().any(|command| command.contains(['(', ')']));
-    note(
-        "allowed_commands",
-        unless(
-            !has_bracket,
-            "`allowed_commands` takes the start of a command, such as \"npm test\", with no brackets.",
-        ),
-    );
-    for (field, globs) in [("allowed_files", &it.allowed_files), ("forbidden_files", &it.forbidden_files)] {
-        note(field, scope::check_globs(field, globs));
+    for (field, issue) in scope_issues(&it.allowed_files, &it.forbidden_files, &it.allowed_commands) {
+        note(field, Err(issue));
     }
     issues
+}
+
+pub fn scope_issues(
+    allowed: &[String],
+    forbidden: &[String],
+    commands: &[String],
+) -> Vec<(&'static str, Error)> {
+    let bracket = commands.iter().any(|command| command.contains(['(', ')'])).then(|| {
+        let message =
+            "`allowed_commands` takes the start of a command, such as \"npm test\", with no brackets.";
+        ("allowed_commands", Error::invalid(message))
+    });
+    let globs = [("allowed_files", allowed), ("forbidden_files", forbidden)].into_iter();
+    bracket
+        .into_iter()
+        .chain(globs.filter_map(|(field, globs)| Some((field, scope::check_globs(field, globs).err()?))))
+        .collect()
 }
 
 fn tidy_list(field: &str, rule: Rule, list: &mut Vec<String>) -> Result<()> {

@@ -62,14 +62,19 @@ impl Found {
         if let Some(path) = asker.config.clone().or_else(of_server) {
             return Ok(Self::ByVariable(path.into()));
         }
-        let upward = |folder: &String| {
-            Path::new(folder)
-                .ancestors()
-                .map(|it| it.join(".relayos/config.json"))
-                .find(|file| file.symlink_metadata().is_ok())
-        };
         let folders = [asker.folder(app).await?, asker.working_dir(app, working_dir).await?];
-        Ok(folders.iter().flatten().find_map(upward).map_or(Self::Nothing, Self::Upward))
+        Ok(folders.iter().flatten().find_map(|folder| Self::above(folder)).unwrap_or(Self::Nothing))
+    }
+
+    pub fn above(folder: &str) -> Option<Self> {
+        let mut files = Path::new(folder).ancestors().map(|folder| folder.join(".relayos/config.json"));
+        files.find(|file| file.symlink_metadata().is_ok()).map(Self::Upward)
+    }
+
+    /// The folder that holds `.relayos`.
+    pub fn project(&self) -> Option<&Path> {
+        let Self::Upward(file) = self else { return None };
+        file.ancestors().nth(2)
     }
 
     pub fn source(&self) -> &'static str {
@@ -101,9 +106,12 @@ impl Found {
             Ok(_) => return Err(self.broken("malformed_config", "it must be a file of at most 1 MiB.")),
             Err(error) => return Err(self.broken("missing_file", error)),
         }
-        let object = text_file::read(path)
-            .and_then(|text| json::parse(&text))
-            .map_err(|error| self.broken("malformed_config", error))?;
+        let parse = |text: String| {
+            anyhow::ensure!(!text.trim().is_empty(), "it is empty. Write {{}} in it, or remove it");
+            json::parse_strictly(&text)
+        };
+        let object =
+            text_file::read(path).and_then(parse).map_err(|error| self.broken("malformed_config", error))?;
         let document = DOCUMENT.read(object.into()).map_err(|error| self.broken("invalid_schema", error))?;
         let template = |(name, layer)| match TEMPLATE.read(layer) {
             Ok(layer) => Ok((name, layer)),

@@ -56,7 +56,7 @@ pub async fn create(
     let new = check(&Door::under(policy), new)?;
     if new.assignment.placing.working_dir != folder {
         return Err(Error::invalid(
-            "The folder's path holds a control character, which no command to paste can. Rename it.",
+            "The folder's path holds a control character or ends in a space. Rename it.",
         ));
     }
     let spawns = new.assignment.placing.auto_spawn;
@@ -182,6 +182,9 @@ pub async fn from_template(
         .coded("template_not_found"));
     };
     let mut template = all.swap_remove(found);
+    if let Some(folder) = folder.filter(|_| call.placing.working_dir.is_some()) {
+        templates::add_forbidden_in(&folder, &mut template)?;
+    }
     templates::apply(&mut template, call.overrides, false);
     call.audit_metadata.tags.push(format!("template:{}", template.name));
 

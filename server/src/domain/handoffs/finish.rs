@@ -17,8 +17,16 @@ use crate::{
 };
 
 /// Words by which a client says that it cannot sign in.
-const SIGN_IN_TROUBLE: [&str; 7] =
-    ["login", "log in", "api key", "api_key", "401", "authenticat", "environment variable"];
+const SIGN_IN_TROUBLE: [&str; 8] = [
+    "/login",
+    "codex login",
+    "logged in",
+    "api key",
+    "api_key",
+    "unauthorized",
+    "authenticat",
+    "environment variable",
+];
 
 pub enum Ending {
     /// Its claimer has called `complete_handoff`.

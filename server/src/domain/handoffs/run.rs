@@ -8,7 +8,7 @@ use std::{
 use anyhow::Context;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::json;
-use shared::{Envelope, HandoffId, HandoffStatus, Peer, Role, Spawn, excerpt, limits};
+use shared::{Assignment, Envelope, HandoffId, HandoffStatus, Peer, Role, Spawn, excerpt, limits};
 use tokio::{
     io::AsyncWriteExt,
     process::{Child, Command},
@@ -26,10 +26,13 @@ use super::{
 use crate::{
     agents::{
         output::{self, Event},
-        process::Process,
+        process::{self, Process},
     },
     clock,
-    domain::App,
+    domain::{
+        App,
+        guard::{Call, Input},
+    },
     error::Result,
     home::random_bytes,
 };
@@ -37,6 +40,8 @@ use crate::{
 /// How long a run gets to end its own children once it is told to stop, and its pipes to drain.
 const GRACE: Duration = Duration::from_millis(600);
 const MOST_DENIALS: usize = 50;
+/// The variable by which all that a run has started is known.
+const MARK: &str = "RELAYBAY_RUN";
 
 pub async fn run(app: &App, id: &HandoffId, cancelled: &CancellationToken) -> Result<()> {
     let session = uuid::Builder::from_random_bytes(random_bytes()).into_uuid().to_string();
@@ -82,6 +87,7 @@ fn start(app: &App, envelope: &Envelope, session: &str) -> anyhow::Result<(Child
         .current_dir(envelope.folder().context("it has no folder")?)
         .env_clear()
         .envs(app.settings.inherited())
+        .env(MARK, &envelope.id.0)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -104,6 +110,7 @@ async fn follow(
 
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let mut heard = Heard { app, envelope, spawn: envelope.spawn.clone().unwrap_or_default(), failure: None };
+    let mut refused = Vec::new();
     let (cut, exit_code) = {
         let feed = async { stdin?.write_all(prompt::of(envelope).as_bytes()).await.ok() };
         let listen = async {
@@ -115,12 +122,14 @@ async fn follow(
         };
         let note_errors = async {
             let mut lines = err.copying(stderr?);
-            while lines.next().await.is_some() {}
+            while let Some(line) = lines.next().await {
+                refused.extend(output::denial_in(&line).filter(|_| refused.len() < MOST_DENIALS));
+            }
             Some(())
         };
         let mut pipes =
             std::pin::pin!(futures::future::maybe_done(async { tokio::join!(feed, listen, note_errors) }));
-        let mut ended = std::pin::pin!(outlast(app, &mut child, pid, cancelled));
+        let mut ended = std::pin::pin!(outlast(app, &envelope.id, &mut child, pid, cancelled));
         let ended = tokio::select! {
             ended = &mut ended => ended,
             () = &mut pipes => ended.await,
@@ -130,6 +139,7 @@ async fn follow(
         ended
     };
 
+    heard.spawn.denials.extend(refused);
     let spawn = Box::new(Spawn {
         finished_at: Some(clock::now()),
         exit_code,
@@ -145,9 +155,10 @@ async fn follow(
     }
 }
 
-/// Waits for the run's end, or brings it about. Either way, nothing of its process group is left.
+/// Waits for the run's end, or brings it about. Either way, nothing that it started is left.
 async fn outlast(
     app: &App,
+    id: &HandoffId,
     child: &mut Child,
     pid: i32,
     cancelled: &CancellationToken,
@@ -162,7 +173,14 @@ async fn outlast(
     signal(Signal::TERM);
     _ = timeout(GRACE, child.wait()).await;
     signal(Signal::KILL);
+    end_strays(id).await;
     (cut, child.wait().await.ok().and_then(|status| status.code()))
+}
+
+/// Claude Code gives each command a process group of its own.
+pub async fn end_strays(id: &HandoffId) {
+    let mark = format!("{MARK}={id}");
+    _ = tokio::task::spawn_blocking(move || process::kill_all_with(&mark)).await;
 }
 
 /// What the run's output has said so far.
@@ -185,6 +203,8 @@ impl Heard<'_> {
             let latest = events.iter().rev().find_map(Event::line).map(|line| excerpt(&line, limits::TITLE));
             entry.shown.activity = latest.or(entry.shown.activity.take());
         });
+        let Assignment { target_agent, execution_mode, .. } = &self.envelope.assignment;
+        let cannot_write = *target_agent == Peer::Codex && !execution_mode.writes();
         for event in events {
             match event {
                 Event::Started(session) => {
@@ -195,6 +215,7 @@ impl Heard<'_> {
                 Event::Said(text) => {
                     self.spawn.final_message = Some(text.chars().take(limits::RESULT).collect())
                 }
+                Event::Uses { call: Some(Call { input: Input::Shell(_), .. }), .. } if cannot_write => {}
                 Event::Uses { call, .. } => tracks.note(id, call.as_ref()),
                 Event::Used => tracks.note(id, None),
                 Event::Denied(call) => {

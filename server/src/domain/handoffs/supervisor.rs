@@ -44,6 +44,7 @@ pub async fn start(app: &App) -> Result<()> {
         .await?;
     for row in left {
         row.process.as_deref().and_then(Process::parse).iter().for_each(Process::kill_group);
+        run::end_strays(&row.id).await;
         finish(app, &row.id, Ending::Cut { spawn: None, why: Cut::ServerStopped }).await?;
     }
     let (app, mut bus) = (app.clone(), app.store.subscribe());

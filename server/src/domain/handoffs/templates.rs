@@ -4,10 +4,13 @@ use itertools::Itertools;
 use shared::{Effort, ExecutionMode, Overrides, Peer, Template, TemplateSource};
 
 use super::{
-    Asker,
+    Asker, check,
     config::{Config, Found},
 };
-use crate::{domain::App, error::Result};
+use crate::{
+    domain::{App, folders::without_tilde},
+    error::Result,
+};
 
 const FORBIDDEN: [&str; 3] = [".env*", "secrets/**", "**/node_modules/**"];
 
@@ -80,6 +83,17 @@ pub async fn list_templates(app: &App, asker: &Asker, working_dir: Option<&str>)
     resolve(&found, &found.load()?)
 }
 
+/// What the config of the folder that the work is done in forbids holds too, whoever asks.
+pub fn add_forbidden_in(folder: &str, template: &mut Template) -> Result<()> {
+    let Some(found) = Found::above(folder) else { return Ok(()) };
+    let config = found.load()?;
+    let own = config.templates.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&template.name));
+    for layer in [config.defaults].into_iter().chain(own.map(|(_, layer)| layer.fields)) {
+        apply(template, Overrides { forbidden_files: layer.forbidden_files, ..Overrides::default() }, true);
+    }
+    Ok(())
+}
+
 pub fn resolve(found: &Found, config: &Config) -> Result<Vec<Template>> {
     let mut all = built_in().collect_vec();
     for (name, layer) in
@@ -113,6 +127,17 @@ pub fn resolve(found: &Found, config: &Config) -> Result<Vec<Template>> {
             apply(template, layer.fields.clone(), false);
             template.source = TemplateSource::Project;
             template.description = layer.description.clone().unwrap_or(template.description.clone());
+        }
+        let scope = check::scope_issues(
+            &template.allowed_files,
+            &template.forbidden_files,
+            &template.allowed_commands,
+        );
+        if let Some((_, issue)) = scope.into_iter().next() {
+            return Err(found.broken("invalid_schema", issue.message));
+        }
+        if let (Some(folder), Some(project)) = (&mut template.working_dir, found.project()) {
+            *folder = project.join(without_tilde(folder.as_ref())).to_string_lossy().into();
         }
     }
     Ok(all)

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use shared::{Assignment, Checkout, Envelope, HandoffId};
 
+use super::scope::Listing;
 use crate::{
     domain::{
         App,
@@ -54,6 +55,11 @@ pub async fn remove(envelope: &Envelope) -> Result<()> {
                 .run(&["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"])
                 .await?;
             ensure!(changes.is_empty(), "it holds uncommitted work. Run its merge command first");
+            if let Some(nested) = Listing::of(&own).await?.nested.first() {
+                bail!(
+                    "it holds the repository {nested}, whose work would go with it. Save that, then use `git worktree remove --force`"
+                );
+            }
             tip = own.run(&["rev-parse", "HEAD"]).await?;
         }
         let unmerged = origin.run(&["rev-list", "--ignore-missing", "-1", &tip, "--not", "HEAD"]).await?;

@@ -151,8 +151,8 @@ pub fn parse(text: &str, is_global: bool) -> Result<Layer> {
     if text.len() > LONGEST_LAYER {
         return Err(Error::invalid(format!("The layer is over {LONGEST_LAYER} bytes long. Shorten it.")));
     }
-    let layer =
-        json::parse(text).map_err(|error| Error::invalid(format!("Cannot read the layer: {error:#}.")))?;
+    let layer = json::parse_strictly(text)
+        .map_err(|error| Error::invalid(format!("Cannot read the layer: {error:#}.")))?;
     let Value::Object(layer) = READER.conform(layer.into())? else { unreachable!("an object stays one") };
     if !is_global && layer.contains_key("preset") {
         return Err(Error::invalid("`preset` can be chosen only in the global layer. Set single keys here."));

@@ -12,8 +12,8 @@ use super::{
 pub struct Detector {
     pub id: &'static str,
     pub scan: Scan,
-    /// Its one group is the value. `VALUE` stands for a shell word or a quoted string, and `ARGS`
-    /// for the rest of a command so far.
+    /// Its one group is the value. `VALUE` stands for a shell word or a quoted string, `ARGS` for
+    /// the rest of a command so far, and `NAME` for a word that speaks of a secret.
     pattern: &'static str,
     is_secret: fn(&str) -> bool,
     /// Compiled on first use, since most runs of the binary scan nothing.
@@ -30,7 +30,7 @@ const fn detector(
 }
 
 #[rustfmt::skip]
-pub static DETECTORS: [Detector; 19] = [
+pub static DETECTORS: [Detector; 23] = [
     detector("private-key", Unmistakable, r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|\z))", |_| true),
     detector("jwt", Unmistakable, r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})", |_| true),
     detector("github-token", Unmistakable, r"\b(gh[pousr]_[A-Za-z0-9]{20,})", is_random),
@@ -38,18 +38,22 @@ pub static DETECTORS: [Detector; 19] = [
     detector("openai-key", Unmistakable, r"\b(sk-[\w-]{20,})", is_random),
     detector("gitlab-token", Unmistakable, r"\b(glpat-[\w-]{16,})", is_random),
     detector("slack-token", Unmistakable, r"\b(xox[abprs]-[A-Za-z0-9-]{10,})", is_random),
+    detector("stripe-key", Unmistakable, r"\b([sr]k_live_\w{16,})", is_random),
     detector("aws-access-key", Unmistakable, r"\b(AKIA[A-Z0-9]{16})\b", |_| true),
-    detector("url-credentials", Thorough, r"://[^\s/:@]*:([^\s/@]+)@", is_literal),
-    detector("curl-user", Thorough, r#"\s(?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)"#, is_word),
-    detector("password-flag", Thorough, r"(?i)--(?:password|passwd|pass|token|secret|api-key)[ =](VALUE)", is_literal),
+    detector("url-credentials", Thorough, r#"://[^\s/:@]*:([^\s"',]+)@"#, is_no_port),
+    detector("curl-user", Thorough, r#"\bdocker\bARGS (?:-u|--user)[ =]\S+|\s(?:-[a-zA-Z]{0,4}u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)"#, is_word),
+    detector("password-flag", Thorough, r"(?i)--(?:\w+-){0,2}(?:password|passwd|pass|token|secret|api-key)(?:=| +)(VALUE)", is_no_prose),
     detector("auth-header", Thorough, r"(?i)\b(?:Bearer|Basic|Digest) +([\w.~+/=-]{6,})", is_random_literal),
-    detector("token-header", Thorough, r"(?i)\bAuthorization: *Token +([\w.~+/=-]{6,})", is_random_literal),
+    detector("token-header", Thorough, r"(?i)\bAuthorization: *(?:Token|Basic|Bearer) +([\w.~+/=-]{6,})", is_no_prose),
     detector("sshpass", Thorough, r"\bsshpass +-p *(VALUE)", is_literal),
     detector("mysql-password", Thorough, r"\b(?:mysql|mariadb)\w*ARGS -p(VALUE)", is_literal),
     detector("docker-login-password", Thorough, r"\bdocker +login\bARGS -p *(VALUE)", is_literal),
-    detector("redis-password", Thorough, r"\bredis-cli\bARGS -a +(VALUE)", is_literal),
-    detector("secret-assignment", Thorough, r"(?i)(?:pass|pwd|token|secret|key)[\w-]{0,40}=(VALUE)", is_word),
-    detector("secret-assignment", Thorough, r#"(?i)(?:pass|pwd|token|secret|api[_-]?key)[\w-]{0,40}["']?: *(VALUE)"#, is_long_and_odd),
+    detector("redis-password", Thorough, r"\bredis-cli\bARGS (?:-a|auth|AUTH) +(VALUE)", is_literal),
+    detector("database-password", Thorough, r"(?:\bmongo\w*ARGS -p +|\bsqlcmd\bARGS -P *|(?i:\b(?:with password|identified by) +))(VALUE)", is_no_prose),
+    detector("secret-assignment", Thorough, r"(?i)(?:NAME|key)(?:[_-][\w-]{0,40})?=(VALUE)", is_word),
+    detector("secret-assignment", Thorough, r#"(?i)(?:NAME|api[_-]?key)(?:[_-][\w-]{0,40})?["']?\**:\** *`?(VALUE)"#, is_long_and_odd),
+    detector("secret-assignment", Thorough, r#"(?i)(?:NAME|api[_-]?key)\\?["']? *[:=] *\\?["']([^"'\\\n]{6,})"#, is_no_prose),
+    detector("secret-assignment", Thorough, r"(?im)\b(?:password|passwd): *([a-z]{6,}) *$", is_no_prose),
 ];
 
 /// Given a field's name and its value.
@@ -85,7 +89,8 @@ impl Detector {
             let pattern = self
                 .pattern
                 .replace("VALUE", r#""[^"\n]*"|'[^'\n]*'|[^\s"'`=&;,|()][^\s"'`&;,|()]*"#)
-                .replace("ARGS", r"[^\n|;&]*?")
+                .replace("ARGS", r"(?:[^\n|;&]|\\\n)*?")
+                .replace("NAME", "pass(?:word|wd|phrase)?|pwd|token|secret")
                 .replace(r"\b", r"(?-u:\b)")
                 .replace(r"\w", "[[:word:]]");
             Regex::new(&pattern).expect("the detectors' patterns are valid")
@@ -106,13 +111,29 @@ fn is_literal(value: &str) -> bool {
 }
 
 fn is_random_literal(value: &str) -> bool {
-    is_random(value) && is_literal(value)
+    is_random(value) && is_no_prose(value)
+}
+
+/// As in `https://example.com:8080/users/@me`.
+fn is_no_port(value: &str) -> bool {
+    is_literal(value) && value.split_once(['/', '?']).is_none_or(|(port, _)| port.parse::<u16>().is_err())
+}
+
+/// Not one of the words with which a sentence about a secret goes on.
+fn is_no_prose(value: &str) -> bool {
+    const WORDS: &str = "flag option argument parameter value to is and or for the a in on with if must required \
+        optional missing string unknown changed hashed stored rotated expired hidden masked redacted removed \
+        invalid incorrect unchanged bearer oauth2 sha256 sha512 base64 authentication token tokens";
+    let word = value.trim_end_matches(['.', '!', '?', ':']);
+    is_literal(value)
+        && !value.contains(". ")
+        && !WORDS.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// Not a number, a flag or a short name, which is what such a place holds in ordinary code.
 fn is_word(value: &str) -> bool {
     let is_ordinary = ["true", "false", "null", "none"].iter().any(|word| word.eq_ignore_ascii_case(value));
-    is_literal(value)
+    is_no_prose(value)
         && value.len() > 3
         && !is_ordinary
         && !(value.len() < 6 && value.bytes().all(|byte| byte.is_ascii_digit()))

@@ -165,6 +165,21 @@ mod tests {
             ("redis-password", "redis-cli -h db -a hunter ping", "redis-cli -h db -a [secret] ping"),
             ("secret-assignment", "DB_PASSWORD=hunter ./run", "DB_PASSWORD=[secret] ./run"),
             ("secret-assignment", r#"{"client_secret": "s3cr3t-value"}"#, r#"{"client_secret": [secret]}"#),
+            (
+                "secret-assignment",
+                r#"-d "{\"password\":\"swordfish\"}""#,
+                r#"-d "{\"password\":\"[secret]\"}""#,
+            ),
+            ("secret-assignment", "**Password:** `Hunter2x9`", "**Password:** `[secret]`"),
+            ("secret-assignment", "password = 'swordfish'", "password = '[secret]'"),
+            ("secret-assignment", "password: swordfish", "password: [secret]"),
+            ("stripe-key", "s§k_live_<20>", "[secret]"),
+            ("url-credentials", "postgres://a:p/s@1@db/x", "postgres://a:[secret]@db/x"),
+            ("curl-user", "curl -su bob:hunter2 x", "curl -su bob:[secret] x"),
+            ("password-flag", "x --client-secret  hunter", "x --client-secret  [secret]"),
+            ("token-header", "Authorization: Basic dXNlcjpwYXNz", "Authorization: Basic [secret]"),
+            ("mysql-password", "mysql -h a \\\n -phunter", "mysql -h a \\\n -p[secret]"),
+            ("database-password", "alter user a with password 'x1'", "alter user a with password [secret]"),
         ];
         for (detector, text, masked) in cases {
             let text = sample(text);
@@ -189,6 +204,9 @@ mod tests {
             "Bearer tokens expire",
             "https://example.com/reset?token=&next=1",
             "password: required",
+            "Use the --password flag, or pass --token to the CLI, with key=value pairs",
+            "Basic OAuth2 flow, digest sha256:abcd, passed: 120/120, max_tokens: 100000",
+            "docker run --user node:node x",
             "key: value2",
             "The primary key=id and max_tokens=4096, with bypass=true",
             "if token == expected { pass }",

@@ -1,6 +1,6 @@
-//! The programs that take a verb: Kubernetes, containers, infrastructure, clouds and hosting.
+//! The programs that take a verb: Kubernetes, containers and infrastructure.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use super::scripts;
 use crate::domain::guard::{
@@ -26,56 +26,50 @@ const KUBECTL: Cli = Cli {
     programs: "kubectl k oc kubecolor microk8s.kubectl kubectl-argo-rollouts",
     rule: Rule::KUBECTL,
     aims: "--context --cluster --server -s",
-    valued: "-n --namespace -l --selector -o --output -f --filename -c --container --user --as --kubeconfig",
+    valued: "-n --namespace -l --selector --field-selector -o --output -f --filename -c --container --user --as --kubeconfig",
     changes: "apply create delete edit patch replace scale set label annotate drain cordon uncordon taint exec cp \
-        restart undo pause resume run expose autoscale attach debug approve deny reconcile promote abort rsh rsync \
-        use-context use ctx",
+        restart undo pause resume run expose autoscale attach debug approve deny reconcile promote abort retry rsh rsync \
+        use-context use ctx new-app start-build latest",
     reads: "get describe logs top explain diff status history view can-i whoami version cluster-info events wait \
         api-resources port-forward proxy kustomize get-contexts current-context view-last-applied help",
     acts_alone: false,
 };
 
-/// For these, `delete-db-instance` and `ps:scale` count by their parts.
-const CLOUD: Cli = Cli {
-    programs: "aws gcloud gsutil bq az doctl linode-cli hcloud scw oci eksctl fly flyctl heroku netlify firebase \
-        wrangler railway render supabase serverless sls sam cdk sst copilot eb amplify kamal cap nomad consul vault \
-        pscale neonctl dokku rclone s3cmd",
+const ANSIBLE: Cli = Cli {
+    programs: "ansible-playbook ansible-pull",
     rule: Rule::CLOUD,
-    aims: "--profile --project -P --project-ref --subscription --account -a --app --site --stage --env --environment \
-        --cluster --context AWS_PROFILE CLOUDSDK_CORE_PROJECT FLY_APP HEROKU_APP",
-    valued: "--region --zone --output --format --query --filter --name -g --resource-group",
-    changes: "create delete update put set unset add remove rm rb mb mv cp copy sync upload apply destroy terminate \
-        stop start restart reboot reset resize modify patch replace attach detach associate disassociate register \
-        deregister enable disable revoke authorize grant invoke execute send publish push up down promote rollback \
-        restore import purge drop kill suspend resume failover submit change write tag untag upgrade migrate cancel \
-        rotate swap redeploy exec console drain on off use link",
-    reads: "get list ls describe show logs log tail status info view read cat head scan query search check validate \
-        diff synth preview history releases whoami version help download presign wait lookup filter pull plan dump \
-        open dev local serve build",
-    acts_alone: false,
+    aims: "-l --limit",
+    valued: "-i --inventory -e --extra-vars -u -m -a --args",
+    changes: "",
+    reads: "",
+    acts_alone: true,
 };
 
-/// Verbs that are also the names of groups, as in `gcloud run services list`.
-const WEAK_VERBS: &str = "deploy run release scale rollout";
-
-static CLIS: [Cli; 10] = [
+static CLIS: [Cli; 8] = [
     KUBECTL,
-    CLOUD,
-    Cli { programs: "kubectx kubectl-ctx kubeswitch", changes: "", reads: "", acts_alone: true, ..KUBECTL },
+    ANSIBLE,
+    Cli { programs: "ansible", reads: "ping setup", ..ANSIBLE },
+    Cli {
+        programs: "kubectx kubectl-ctx kubeswitch kubie",
+        changes: "",
+        reads: "",
+        acts_alone: true,
+        ..KUBECTL
+    },
     Cli {
         programs: "helm helmfile",
         rule: Rule::HELM,
-        aims: "--kube-context --kube-apiserver HELM_KUBECONTEXT",
-        valued: "-n --namespace -f --values --set -e --environment --kubeconfig",
+        aims: "--kube-context --kube-apiserver -e --environment HELM_KUBECONTEXT",
+        valued: "-n --namespace -f --values --set --kubeconfig",
         changes: "upgrade install uninstall delete del un rollback test sync apply destroy",
         reads: "list ls get status history template lint show diff search repo dependency plugin package version help",
         acts_alone: false,
     },
     Cli {
-        programs: "flux argocd argo skaffold istioctl linkerd velero kapp tilt",
+        programs: "flux argocd argo skaffold istioctl linkerd velero kapp tilt kn",
         aims: "--context --kube-context --server",
         changes: "sync create delete set unset patch edit rollback reconcile suspend resume bootstrap install \
-            uninstall upgrade apply deploy run dev up down submit add rm restart terminate-op",
+            uninstall upgrade apply deploy run dev up down submit add rm update restart terminate-op",
         reads: "get list diff logs history status describe manifests check export tree analyze render version help",
         rule: Rule::CLOUD,
         ..KUBECTL
@@ -84,7 +78,7 @@ static CLIS: [Cli; 10] = [
         programs: "terraform tofu terragrunt cdktf pulumi",
         rule: Rule::TERRAFORM,
         aims: "--stack -s TF_WORKSPACE",
-        valued: "-var -var-file -target",
+        valued: "-var -var-file -backend-config -target",
         changes: "apply destroy import taint untaint refresh force-unlock rm mv push replace-provider select delete \
             deploy up update cancel set",
         reads: "plan show output validate fmt init list pull graph providers preview get ls history version help",
@@ -100,30 +94,6 @@ static CLIS: [Cli; 10] = [
         reads: "ps ls logs inspect images stats top config info version events history df port diff help",
         acts_alone: false,
     },
-    Cli {
-        programs: "vercel vc",
-        aims: "--scope --target",
-        reads: "ls list logs inspect pull dev build whoami help",
-        acts_alone: true,
-        ..CLOUD
-    },
-    Cli {
-        programs: "ansible-playbook ansible-pull",
-        aims: "-l --limit",
-        changes: "",
-        reads: "",
-        acts_alone: true,
-        ..CLOUD
-    },
-    Cli {
-        programs: "ansible",
-        aims: "-l --limit",
-        valued: "-a --args",
-        changes: "",
-        reads: "ping setup",
-        acts_alone: true,
-        ..CLOUD
-    },
 ];
 
 pub fn find(program: &str) -> Option<&'static Cli> {
@@ -131,11 +101,21 @@ pub fn find(program: &str) -> Option<&'static Cli> {
 }
 
 impl Cli {
-    pub fn act(&self, command: &Command) -> Act {
+    /// `earlier` is what the program has been told before in the script, by folder.
+    pub fn act(&self, command: &Command, earlier: &mut HashMap<String, Vec<String>>) -> Act {
         let words = command.args.split(|arg| arg == "--").next().unwrap_or_default();
         let args = Arguments::of(words, &format!("{} {}", self.aims, self.valued));
         let (verb, effect) = self.effect(&args);
-        let mut act = Act::new(self.rule, if scripts::is_rehearsal(words) { Effect::Reads } else { effect });
+        let mut act = Act::new(
+            self.rule,
+            if scripts::is_rehearsal(words) && verb != "exec"
+                || self.programs == ANSIBLE.programs && args.has("-C")
+            {
+                Effect::Reads
+            } else {
+                effect
+            },
+        );
 
         let aims =
             if self.rule.id == Rule::DOCKER.id { &Arguments::leading(words, self.aims).0 } else { &args };
@@ -151,53 +131,53 @@ impl Cli {
             act = act.aimed_at(args.operands.last().copied().filter(|operand| !operand.contains(".y")));
         }
 
-        let files =
-            args.values("--kubeconfig -var-file -i --inventory").chain(command.variable("KUBECONFIG"));
+        act = act.aimed_at(args.operands.iter().copied().filter(|_| command.program == "argocd"));
+
+        let files = args
+            .values("--kubeconfig -var-file -backend-config -i --inventory")
+            .chain(command.variable("KUBECONFIG"));
         let stems: Vec<String> =
             files.filter_map(|file| Path::new(file).file_stem()?.to_str()).map(Into::into).collect();
-        match self.rule.capability {
+        match self.rule.id {
             // A local container changes no stand by what it is told of one, but what runs in it may.
-            _ if self.rule.id == Rule::DOCKER.id && act.aims.is_empty() && command.hosts.is_empty() => {
+            id if id == Rule::DOCKER.id && act.aims.is_empty() && command.hosts.is_empty() => {
                 scripts::in_container(command, verb)
             }
-            Some(shared::Capability::Kubectl) => act.or_anywhere_in(command, words.iter().chain(&stems)),
-            _ if self.rule.id == Rule::HELM.id => act.or_anywhere_in(command, words.iter().chain(&stems)),
-            // A profile or a project can hold several stands, so the rest of the command still counts.
-            _ => {
-                let anywhere = Act::new(self.rule, effect)
-                    .or_anywhere_in(command, words.iter().chain(&stems).chain([&command.folder]));
-                act.mentioning(anywhere.mentions)
+            // A saved plan or a backend carries a stand over to the next command.
+            id if id == Rule::TERRAFORM.id => {
+                let earlier = earlier.entry(command.folder.clone()).or_default();
+                let carried = if args.has("-var-file -var") { &[][..] } else { earlier.as_slice() };
+                act = act.or_anywhere_in(
+                    command,
+                    words.iter().chain(&stems).chain(carried).chain([&command.folder]),
+                );
+                earlier.extend(
+                    stems
+                        .into_iter()
+                        .filter(|_| verb == "init" || words.iter().any(|word| word.starts_with("-out"))),
+                );
+                act
             }
+            _ => act.or_anywhere_in(command, words.iter().chain(&stems)),
         }
     }
 
     /// With the verb that decides.
     fn effect<'a>(&self, args: &Arguments<'a>) -> (&'a str, Effect) {
-        let by_parts = self.changes == CLOUD.changes;
-        let parts = args.operands.iter().filter(|operand| !operand.contains('/')).flat_map(|operand| {
-            operand
-                .split(move |c| by_parts && c == ':')
-                .map(move |part| part.split(|c| by_parts && c == '-').next().unwrap_or(part))
-        });
-        let mut so_far = Effect::changes_if(self.acts_alone);
-        for (index, verb) in parts.enumerate() {
-            if is_one_of(verb, self.reads) || args.values("-m").any(|module| is_one_of(module, self.reads)) {
-                return (verb, Effect::Reads);
-            }
-            if is_one_of(verb, self.changes) {
-                return (verb, Effect::changes_if(!(by_parts && is_download(verb, &args.operands))));
-            }
-            so_far = so_far.max(Effect::changes_if(by_parts && is_one_of(verb, WEAK_VERBS)));
-            if index < 2 {
-                so_far = so_far.max(Effect::short_of_change(verb));
+        // An ad-hoc command of ansible is followed as one that ssh runs.
+        let module = args.value("-m").unwrap_or("command");
+        if self.programs == "ansible"
+            && (is_one_of(module, self.reads) || is_one_of(module, "command shell raw"))
+        {
+            return ("", Effect::Reads);
+        }
+        let is_verb = |word: &&&str| is_one_of(word, self.reads) || is_one_of(word, self.changes);
+        match args.operands.iter().find(is_verb) {
+            Some(verb) => (verb, Effect::changes_if(is_one_of(verb, self.changes))),
+            None => {
+                let unknown = args.operands.iter().take(2).map(|word| Effect::short_of_change(word));
+                ("", unknown.fold(Effect::changes_if(self.acts_alone), Effect::max))
             }
         }
-        ("", so_far)
     }
-}
-
-/// Such as `aws s3 cp s3://bucket/file .`.
-fn is_download(verb: &str, operands: &[&str]) -> bool {
-    let paths = operands.iter().skip_while(|operand| **operand != verb).skip(1).take(2);
-    is_one_of(verb, "cp copy sync") && paths.map(|path| path.contains(':')).eq([true, false])
 }

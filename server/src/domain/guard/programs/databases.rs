@@ -23,9 +23,9 @@ pub struct Client {
 }
 
 const POSTGRES: Client = Client {
-    programs: "psql pgcli usql cockroach",
+    programs: "psql pgcli usql",
     hosts: "-h --host PGHOST PGHOSTADDR PGSERVICE",
-    statements: "-c --command -e* --execute",
+    statements: "-c --command --execute",
     files: "-f --file",
     valued: "-d --dbname --url -U --username -p --port -v --set -o --output -F -P",
     language: statements::sql,
@@ -33,11 +33,11 @@ const POSTGRES: Client = Client {
 };
 
 const MYSQL: Client = Client {
-    programs: "mysql mariadb mycli cqlsh",
+    programs: "mysql mariadb mycli mysqlsh cqlsh cockroach",
     hosts: "-h --host MYSQL_HOST",
     statements: "-e --execute --init-command",
     files: "--file",
-    valued: "-u --user -p* -P --port -D --database -S -k",
+    valued: "-u --user -p* -P --port -D --database -S -k --url --uri",
     ..POSTGRES
 };
 
@@ -72,7 +72,7 @@ static CLIENTS: [Client; 11] = [
         hosts: "-h --host",
         statements: "",
         files: "--eval",
-        valued: "-u -p -a -n -r -i --user --pass --pattern --cacert --cert --key --rdb",
+        valued: "-u -p -a -n -r -i --user --pass --pattern --cacert --cert --key --rdb --count --sni -t -d",
         language: statements::redis,
         inline_after: Some(0),
     },
@@ -118,8 +118,12 @@ impl Client {
             .connecting_to(places.iter().copied().filter(|place| place.contains("://")));
         let variables =
             self.hosts.split(' ').filter_map(|name| command.variable(name)).filter(|_| act.aims.is_empty());
-        let (variables, places) =
-            (variables.collect_vec(), places.into_iter().map(String::from).collect_vec());
-        act.aimed_at(variables).or_anywhere_in(command, &places)
+        let variables = variables.collect_vec();
+        let act = act.aimed_at(variables);
+        // Other exported variables mean nothing to a client.
+        act.or_anywhere_in(
+            &Command { around: command.around.clone(), ..Command::default() },
+            &places.into_iter().map(String::from).collect_vec(),
+        )
     }
 }

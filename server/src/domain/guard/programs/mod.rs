@@ -1,12 +1,15 @@
 //! What each command does, by what is known of its program.
 
 mod clis;
+mod cloud;
 mod databases;
 mod git;
 mod remote;
 mod scripts;
 pub mod statements;
 mod web;
+
+use std::collections::HashMap;
 
 use super::{
     act::{Act, Effect, Rule},
@@ -19,13 +22,19 @@ const INERT: &str = ": true false echo printf test [ cd pushd popd pwd read mapf
     awk gawk jq yq sort uniq cut tr wc tee diff cmp comm paste column fold nl rev tac envsubst base64 md5sum shasum \
     sha256sum xxd od strings ls tree find fd stat file du df basename dirname realpath readlink mkdir rmdir touch cp \
     mv rm ln chmod chown tar zip unzip gzip gunzip zcat patch apply_patch vi vim nvim nano code pbcopy xclip say \
-    notify-send logger history ssh-keygen ssh-add prettier eslint yamllint shellcheck claude codex relaybay";
+    notify-send logger history ssh-keygen ssh-add prettier eslint yamllint shellcheck shfmt ruff black gsed sd zgrep claude codex relaybay";
 
 /// Whether the program can change a stand, and the guard knows how.
 pub fn is_known(program: &str) -> bool {
     clis::find(program).is_some()
         || databases::find(program).is_some()
-        || [web::PROGRAMS, remote::PROGRAMS, "git relaybay"].iter().any(|names| is_one_of(program, names))
+        || [cloud::PROGRAMS, web::PROGRAMS, remote::PROGRAMS, "git relaybay"]
+            .iter()
+            .any(|names| is_one_of(program, names))
+}
+
+pub fn is_database_client(program: &str) -> bool {
+    databases::find(program).is_some()
 }
 
 pub fn is_inert(program: &str) -> bool {
@@ -37,16 +46,23 @@ pub fn carries_from(command: &Command) -> Option<usize> {
     let after = |words| command.args.iter().position(|arg| is_one_of(arg, words)).map(|at| at + 1);
     match command.program.as_str() {
         "docker" | "podman" | "docker-compose" | "railway" | "heroku" => after("run exec"),
-        program if clis::find(program).is_some() => after("--"),
+        program if clis::find(program).is_some() || is_one_of(program, cloud::PROGRAMS) => after("--"),
         program => (!is_known(program) && !is_inert(program)).then_some(0),
     }
 }
 
+/// What earlier commands of the script have set up for later ones.
+#[derive(Default)]
+struct Memory {
+    repositories: git::Repositories,
+    planned: HashMap<String, Vec<String>>,
+}
+
 pub fn acts(reading: &Reading) -> Vec<Act> {
-    let mut repositories = git::Repositories::default();
+    let mut memory = Memory::default();
     let mut acts = Vec::new();
     for command in &reading.commands {
-        let mut own = own_acts(command, &mut repositories);
+        let mut own = own_acts(command, &mut memory);
         if !command.hosts.is_empty() {
             own.push(remote::on_host(command, &own));
         }
@@ -63,14 +79,16 @@ pub fn unreadable(text: &str) -> Act {
     Act { line: text.into(), ..Act::new(Rule::UNREADABLE, Effect::Unclear).mentioning([text]) }
 }
 
-fn own_acts(command: &Command, repositories: &mut git::Repositories) -> Vec<Act> {
+fn own_acts(command: &Command, memory: &mut Memory) -> Vec<Act> {
     let program = command.program.as_str();
     if is_inert(program) {
         Vec::new()
-    } else if let Some(ssh) = Ssh::of(command) {
+    } else if let Some(ssh) = Ssh::of(command).filter(|_| program != "ansible") {
         remote::connection(&ssh)
     } else if let Some(cli) = clis::find(program) {
-        vec![cli.act(command)]
+        vec![cli.act(command, &mut memory.planned)]
+    } else if is_one_of(program, cloud::PROGRAMS) {
+        cloud::act(command)
     } else if let Some(client) = databases::find(program) {
         vec![client.act(command)]
     } else if is_one_of(program, web::PROGRAMS) {
@@ -78,7 +96,7 @@ fn own_acts(command: &Command, repositories: &mut git::Repositories) -> Vec<Act>
     } else if is_one_of(program, remote::PROGRAMS) {
         remote::copying(command)
     } else if is_one_of(program, "git gh") {
-        repositories.act(command).into_iter().collect()
+        memory.repositories.act(command).into_iter().collect()
     } else {
         vec![scripts::act(command)]
     }

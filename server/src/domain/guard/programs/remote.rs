@@ -8,27 +8,34 @@ use crate::domain::guard::{
 
 pub const PROGRAMS: &str = "ssh scp rsync sftp ssh-copy-id";
 
-const ALWAYS_CHANGE: &str = "rm rmdir mv cp dd ln tee touch mkdir truncate shred install patch unzip rsync scp kill \
-    pkill killall reboot shutdown halt poweroff chmod chown chgrp sudo doas su passwd useradd userdel usermod \
-    adduser deluser umount mkfs fdisk swapoff vi vim nano logrotate";
-/// They change something unless one of these words is among their arguments.
-const MOSTLY_CHANGE: (&str, &str) = (
-    "apt apt-get yum dnf apk pip pip3 npm yarn pnpm gem composer snap crontab iptables ufw certbot",
-    "list ls show info search policy freeze outdated view status certificates -l -L -S -v --version",
-);
-/// They change something if one of these is.
+const ALWAYS_CHANGE: &str = "rm rmdir unlink mv cp dd ln tee touch mkdir truncate shred install patch rsync scp pkill \
+    killall reboot shutdown halt poweroff chmod chown chgrp sudo doas su passwd useradd userdel usermod adduser \
+    deluser umount mkfs swapoff vi vim nano logrotate";
+/// They change something unless their first operand, or an option, is one of these.
+#[rustfmt::skip]
+const MOSTLY_CHANGE: [(&str, &str); 7] = [
+    ("apt apt-get yum dnf apk pip pip3 npm yarn pnpm gem composer snap ufw certbot",
+     "list ls show info search policy freeze outdated audit view status certificates --version"),
+    ("crontab fdisk iptables", "-l -L -S"),
+    ("unzip gzip gunzip", "-l -t -c -p"),
+    ("kill", "-0 -l"),
+    ("mount hostnamectl timedatectl", "-l status show"),
+    ("wget", "--spider -O"),
+    ("git", "status log diff show branch tag rev-parse describe remote blame grep ls-files config reflog fetch --version"),
+];
+/// They change something if one of these is among their arguments.
 #[rustfmt::skip]
 const SOMETIMES_CHANGE: [(&str, &str); 8] = [
-    ("systemctl service rc-service supervisorctl pm2 launchctl caddy apachectl nginx",
+    ("systemctl service rc-service supervisorctl pm2 launchctl caddy apachectl nginx pg_ctl pg_ctlcluster",
      "start stop restart reload enable disable kill mask unmask daemon-reload try-restart reload-or-restart reboot \
       poweroff isolate delete update flush graceful quit"),
-    ("git", "pull checkout switch reset clean merge rebase stash restore commit clone apply revert"),
-    ("docker-compose", "up down"),
     ("find", "-delete"),
+    ("tmux", "kill-server kill-session kill-window"),
     ("sysctl", "-w"),
+    ("fuser", "-k"),
     ("dpkg rpm", "-i -r -P -U -e --install --remove --purge"),
     ("journalctl", "--rotate --vacuum-time --vacuum-size"),
-    ("curl wget", "-O --remote-name"),
+    ("curl", "-O --remote-name"),
 ];
 
 pub fn connection(ssh: &Ssh) -> Vec<Act> {
@@ -36,15 +43,19 @@ pub fn connection(ssh: &Ssh) -> Vec<Act> {
     vec![looks.connecting_to(ssh.hosts.iter().copied()).aimed_at(ssh.on_the_way.iter().copied())]
 }
 
+/// A host's CLI names an app or a project where ssh names a machine.
+fn rule_for(command: &Command) -> Rule {
+    if command.is_hosted { Rule { reach: Reach::All, ..Rule::SSH } } else { Rule::SSH }
+}
+
 /// What `command` does to the machine that it runs on, given its `own` acts.
 pub fn on_host(command: &Command, own: &[Act]) -> Act {
-    let worst = own.iter().max_by_key(|act| act.effect).filter(|act| act.effect > Effect::Reads);
-    let act = match worst {
-        _ if changes_machine(command) => Act::new(Rule::SSH, Effect::Changes),
-        Some(inner) if inner.rule.id != Rule::DOCKER.id => {
-            Act::new(Rule { reach: Reach::Machines, ..inner.rule }, inner.effect)
-        }
-        inner => Act::new(Rule::SSH, inner.map_or(Effect::Reads, |inner| inner.effect)),
+    let ssh = rule_for(command);
+    let act = match own.iter().max_by_key(|act| act.effect) {
+        _ if changes_machine(command) => Act::new(ssh, Effect::Changes),
+        Some(inner) if inner.rule.id == Rule::DOCKER.id => Act::new(ssh, inner.effect),
+        Some(inner) => Act::new(Rule { reach: ssh.reach, ..inner.rule }, inner.effect),
+        None => Act::new(ssh, Effect::Reads),
     };
     act.connecting_to(command.hosts.iter().map(String::as_str))
 }
@@ -52,12 +63,25 @@ pub fn on_host(command: &Command, own: &[Act]) -> Act {
 fn changes_machine(command: &Command) -> bool {
     let program = command.program.as_str();
     let says = |words| command.args.iter().any(|arg| is_one_of(arg.split('=').next().unwrap_or(arg), words));
-    let args = Arguments::of(&command.args, "-e -f");
+    let args = Arguments::of(&command.args, if program == "git" { "-C -c" } else { "-e -f -o* -O" });
+    let only_looks = |words| {
+        args.has(words)
+            || args.operands.first().is_some_and(|verb| is_one_of(verb, words))
+            || args.operands.get(1) == Some(&"list")
+    };
+    let is_a_file = |file: &str| !is_one_of(file, "- /dev/null /dev/stdout");
+    let saves = is_one_of(program, "curl wget")
+        && Arguments::of(&command.args, "-o -O --output").values("-o -O --output").any(is_a_file);
     !command.writes.is_empty()
-        || is_one_of(program, ALWAYS_CHANGE)
-        || is_one_of(program, MOSTLY_CHANGE.0) && !says(MOSTLY_CHANGE.1)
+        || saves
+        || is_one_of(program.split('.').next().unwrap_or(program), ALWAYS_CHANGE)
+        || MOSTLY_CHANGE.iter().any(|(programs, words)| {
+            is_one_of(program, programs)
+                && !only_looks(words)
+                && (!args.operands.is_empty() || program == "crontab" || program == "iptables")
+        })
         || SOMETIMES_CHANGE.iter().any(|(programs, words)| is_one_of(program, programs) && says(words))
-        || is_one_of(program, "sed perl") && args.has("-i --in-place")
+        || is_one_of(program, "sed perl yq") && args.has("-i --in-place")
         || program == "tar"
             && (args.has("-x --extract") || command.args.first().is_some_and(|it| it.starts_with('x')))
 }
@@ -65,7 +89,8 @@ fn changes_machine(command: &Command) -> bool {
 pub fn copying(command: &Command) -> Vec<Act> {
     let valued = match command.program.as_str() {
         "rsync" => {
-            "-e --rsh -f --filter --exclude --include --exclude-from --files-from --rsync-path --chmod --port"
+            "-e --rsh -f --filter --exclude --include --exclude-from --files-from --rsync-path --chmod --port \
+            --chown --timeout --bwlimit --backup-dir --log-file --max-size"
         }
         _ => "-b -c -F -i -J -l -o -P -S",
     };

@@ -21,15 +21,17 @@ const REDIS_READS: &str = "get mget getrange getbit strlen exists type ttl pttl 
     select auth hello quit exit monitor subscribe psubscribe pubsub dump object randomkey role lastsave slowlog \
     latency memory command hget hmget hgetall hkeys hvals hlen hexists hscan lrange llen lindex lpos smembers \
     sismember scard sscan srandmember sinter sunion sdiff zrange zrevrange zrangebyscore zrevrangebyscore zscore \
-    zcard zcount zrank zrevrank zscan xrange xrevrange xlen xinfo xread xpending pfcount bitcount json.get multi exec";
+    zcard zcount zrank zrevrank zscan xrange xrevrange xlen xinfo xread xpending pfcount bitcount hstrlen zrangebylex zlexcount ft.search ft.info json.get multi exec";
 /// These read if the word after them is one of the others.
 const REDIS_GROUPS: (&str, &str) =
     ("config client cluster acl script", "get list info nodes slots whoami exists");
 
 pub fn sql(text: &str) -> Effect {
     static TEXT_AND_COMMENTS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|(?s:/\*.*?\*/)|(?m:^\s*#.*)"#)
-            .expect("the pattern is valid")
+        Regex::new(
+            r#"'(?:[^'\\]|\\[^']|\\'[a-zA-Z]|\\)*'|"[^"]*"|`[^`]*`|--[^\n]*|(?s:/\*.*?\*/)|(?m:^\s*#.*)"#,
+        )
+        .expect("the pattern is valid")
     });
     let code = TEXT_AND_COMMENTS.replace_all(text, " ").to_lowercase();
     // A client's own command, such as `\c shop` or `GO`, ends with its line.
@@ -53,7 +55,16 @@ fn sql_statement(statement: &str) -> Effect {
     };
     let changes = match first {
         "explain" => holds("analyze analyse") && holds_a_write(),
-        "show" | "describe" => false,
+        "show" | "describe" | "\\echo" => false,
+        "select"
+            if words
+                .iter()
+                .tuple_windows()
+                .any(|(a, b)| *a == "into" && !is_one_of(b, "outfile dumpfile"))
+                && !statement.contains('@') =>
+        {
+            true
+        }
         "copy" | "\\copy" => !holds("to"),
         "set" => holds("global persist"),
         _ => is_one_of(first, SQL_CHANGES) || holds_a_write() || holds(SQL_FUNCTIONS),
@@ -68,7 +79,7 @@ fn sql_statement(statement: &str) -> Effect {
 
 pub fn mongo(text: &str) -> Effect {
     static WRITES: LazyLock<Regex> = LazyLock::new(|| {
-        let methods = "insert|update|delete|drop|remove|replace|create|rename|save|bulkWrite|findOneAnd|findAndModify|grant|revoke|shutdown|killOp|stepDown";
+        let methods = "insert|update|delete|drop|remove|replaceOne|create|rename|save|bulkWrite|findOneAnd|findAndModify|grant|revoke|shutdown|killOp|stepDown";
         Regex::new(&format!(r#"\.\s*(?:{methods})[A-Za-z]*\s*\(|\$(?:out|merge)["']?\s*:|Command\(\s*\{{\s*["']?(?:{methods})"#))
             .expect("the pattern is valid")
     });

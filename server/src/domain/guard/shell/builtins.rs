@@ -1,6 +1,6 @@
 //! Running one command: what it does to the shell itself, and what it prints.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -10,6 +10,7 @@ use super::{
     is_one_of, made_from, program_of,
     walk::{Output, Shell},
 };
+use crate::domain::guard::programs;
 
 /// The variable in which the working folder is kept, so that a subshell's `cd` is undone.
 const FOLDER: &str = ".";
@@ -22,6 +23,9 @@ impl Shell {
         command.path = if command.args.is_empty() { ":".into() } else { command.args.remove(0) };
         command.program = program_of(&command.path);
         command.folder = self.scope.get(FOLDER).unwrap_or_default().concat();
+        if programs::is_database_client(&command.program) {
+            self.inline_file(&mut command);
+        }
         let variables = command.environment.iter().map(|(_, value)| value);
         let words = command.args.iter().chain(&command.around).chain(variables);
         if !words.map(String::len).chain(command.input.as_ref().map(|it| it.len())).all(|it| self.afford(it))
@@ -35,6 +39,27 @@ impl Shell {
             shell.reading.commands.push(command);
             output
         })
+    }
+
+    /// From where the script began, with `.` and `..` worked out as far as that goes.
+    pub fn path(&self, path: &str) -> String {
+        let mut plain = PathBuf::new();
+        for part in Path::new(&self.scope.get(FOLDER).unwrap_or_default().concat()).join(path).components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+                part => plain.push(part),
+            }
+        }
+        plain.to_string_lossy().into()
+    }
+
+    /// A file of statements that the script wrote is as good as piped in.
+    fn inline_file(&mut self, command: &mut Command) -> Option<()> {
+        let at = command.args.iter().position(|arg| is_one_of(arg, "-f --file"))? + 1;
+        command.input = Some(self.file(command.args.get(at)?)?.into());
+        command.args[at] = "-".into();
+        Some(())
     }
 
     /// Runs `script` as a function's body or a file is run, with `args` as `$1` and on.
@@ -68,6 +93,11 @@ impl Shell {
                 let line = words.join(" ") + "\n";
                 return Some(if options.has("-e") { interpret_escapes(&line) } else { line });
             }
+            "printf" if command.args.first().is_some_and(|flag| flag == "-v") => {
+                let [_, name, format, args @ ..] = command.args.as_slice() else { return None };
+                let text = self.printf(format, args);
+                self.scope.set(name, vec![text]);
+            }
             "printf" => return command.args.split_first().map(|(format, args)| self.printf(format, args)),
             "cat" if operands().is_empty() => return input(),
             "cat" => return operands().into_iter().map(|path| self.file(path)).collect(),
@@ -86,9 +116,9 @@ impl Shell {
             }
             "cd" | "pushd" => {
                 let home = self.scope.get("HOME").unwrap_or_default().concat();
-                let folder = Path::new(&command.folder).join(operands().first().copied().unwrap_or(&home));
-                self.scope.set(FOLDER, vec![folder.to_string_lossy().into()]);
-                self.afford(folder.as_os_str().len());
+                let folder = self.path(operands().first().copied().unwrap_or(&home));
+                self.afford(folder.len());
+                self.scope.set(FOLDER, vec![folder]);
             }
             // A loop reads each line in turn, so the variable could be any of them.
             "read" | "mapfile" | "readarray" => {
@@ -140,6 +170,7 @@ impl Command {
             input: self.input.clone(),
             around: self.around.clone(),
             hosts: self.hosts.clone(),
+            is_hosted: self.is_hosted,
             ..Self::default()
         }
     }

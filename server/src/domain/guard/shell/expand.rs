@@ -145,7 +145,12 @@ impl Shell {
         let is_default = matches!(node.field("operator").map(Node::kind), Some("-" | ":-" | "=" | ":="));
         match values {
             Some(values) if !is_default || values.iter().any(|value| !value.is_empty()) => values.to_vec(),
-            _ if is_default => vec![operand],
+            _ if is_default => {
+                if node.field("operator").is_some_and(|operator| operator.kind().ends_with('=')) {
+                    self.scope.set(name, vec![operand.clone()]);
+                }
+                vec![operand]
+            }
             _ => vec![UNKNOWN.into()],
         }
     }

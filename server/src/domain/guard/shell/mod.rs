@@ -44,6 +44,8 @@ pub struct Command {
     pub around: Vec<String>,
     /// The machines that it runs on or behind, if ssh takes it there.
     pub hosts: Vec<String>,
+    /// Those are an app or a project, as a host's own CLI names them.
+    pub is_hosted: bool,
 }
 
 #[derive(Default)]

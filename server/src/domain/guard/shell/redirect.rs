@@ -47,7 +47,7 @@ impl Shell {
     }
 
     pub fn write_file(&mut self, path: &str, text: &str, appends: bool) {
-        let contents = self.files.entry(path.trim_start_matches("./").into()).or_default();
+        let contents = self.files.entry(self.path(path)).or_default();
         if !appends {
             contents.clear();
         }
@@ -56,7 +56,7 @@ impl Shell {
 
     /// What the script wrote there earlier.
     pub fn file(&mut self, path: &str) -> Option<String> {
-        let contents = self.files.get(path.trim_start_matches("./"))?.clone();
+        let contents = self.files.get(&self.path(path))?.clone();
         self.afford(contents.len()).then_some(contents)
     }
 

@@ -22,6 +22,16 @@ pub fn parse(script: &str, deadline: Instant) -> Option<Tree> {
             ascii[at + 1] = b'x';
         }
     }
+    // And it knows globs such as `!(a|b)` only in a `case` or a test.
+    for (at, _) in
+        script.match_indices('(').filter(|(at, _)| script[..*at].ends_with(['!', '@', '+', '*', '?']))
+    {
+        let inside =
+            script.as_bytes()[at + 1..].iter().take_while(|byte| !b"() \n'\"`$".contains(byte)).count();
+        if inside > 0 && ascii.get(at + 1 + inside) == Some(&b')') && !script[..at - 1].ends_with('$') {
+            ascii[at - 1..=at + 1 + inside].fill(b'x');
+        }
+    }
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar fits the library");
     let mut in_time = |_: &ParseState| {

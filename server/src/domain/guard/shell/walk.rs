@@ -162,6 +162,8 @@ impl Shell {
                     command.environment.push((name.into(), values.join(" ")));
                 }
                 kind if kind.ends_with("_redirect") => own.push(child),
+                // As in `time (…)`.
+                "subshell" => _ = self.compound(child, outer),
                 _ => words.push(child),
             }
         }

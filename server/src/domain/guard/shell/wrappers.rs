@@ -23,7 +23,8 @@ const PREFIXES: [(&str, &str, usize); 9] = [
 ];
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 /// Any of their arguments that holds a space is a script.
-const SCRIPT_TAKERS: &str = "su runuser sg script tmux screen trap concurrently hyperfine nix-shell entr";
+const SCRIPT_TAKERS: &str =
+    "su runuser sg script tmux screen trap concurrently hyperfine nix-shell entr at batch";
 const OTHERS: &str = "eval watch source . xargs parallel";
 
 /// Whether the program itself reaches nothing.
@@ -54,6 +55,18 @@ impl<'a> Ssh<'a> {
                 let script = args.value("--command -C").map_or_else(|| after.join(" "), String::from);
                 let hosts = args.values("--project -a --app").chain(args.operands.iter().copied()).collect();
                 args.operands.contains(&"ssh").then_some(Self { hosts, on_the_way: Vec::new(), script })
+            }
+            "pssh" | "parallel-ssh" | "pdsh" | "clush" => {
+                let (args, script) = Arguments::leading(&command.args, "-H -w -h -l -p -t -o -e");
+                let hosts = args.values("-H -w").flat_map(|hosts| hosts.split([' ', ','])).collect();
+                Some(Self { hosts, on_the_way: Vec::new(), script: script.join(" ") })
+            }
+            "ansible" => {
+                let args = Arguments::of(&command.args, "-i -m -a --args -u -e -l");
+                let script = args
+                    .value("-a --args")
+                    .filter(|_| args.value("-m").is_none_or(|it| is_one_of(it, "command shell raw")))?;
+                Some(Self { script: script.into(), hosts: args.operands, on_the_way: Vec::new() })
             }
             _ => None,
         }
@@ -110,6 +123,9 @@ impl Shell {
                 }
                 self.carried(command);
             }
+            "doppler" | "infisical" | "sops" if args.iter().any(|arg| arg == "--command") => {
+                self.script(Arguments::of(args, "--command").value("--command")?, &command.inherited());
+            }
             _ => self.carried(command),
         }
         None
@@ -165,7 +181,8 @@ impl Shell {
     fn remote(&mut self, ssh: &Ssh, command: &Command) {
         let hosts =
             command.hosts.iter().cloned().chain(ssh.hosts.iter().map(|host| (*host).into())).collect();
-        let outer = Command { hosts, input: command.input.clone(), ..Command::default() };
+        let is_hosted = is_one_of(&command.program, "gcloud fly flyctl");
+        let outer = Command { hosts, is_hosted, input: command.input.clone(), ..Command::default() };
         // The other machine has none of this shell's variables.
         let local = std::mem::take(&mut self.scope);
         if ssh.script.is_empty() {

@@ -1,4 +1,4 @@
-//! A checkout's state: a commit, and a fingerprint of each file that differs from it.
+//! A checkout's state: its commits, and a fingerprint of each file that differs from them.
 
 use std::{
     collections::BTreeMap,
@@ -8,7 +8,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -16,7 +16,7 @@ use shared::Envelope;
 use sqlx::types::Json;
 use walkdir::WalkDir;
 
-use super::{Bounds, Record};
+use super::{Bounds, Listing, Record};
 use crate::{
     domain::{App, Write, folders::Repository},
     error::Result,
@@ -28,14 +28,18 @@ const LARGEST_HASHED: u64 = 16 << 20;
 /// An ignored folder with more forbidden files than this, such as `node_modules`, counts as one.
 const MOST_IN_A_FOLDER: usize = 500;
 /// Running tests writes to these, in `node_modules` too.
-const CACHES: [&str; 3] = [".cache", ".vite", ".vite-temp"];
+const CACHES: [&str; 4] = [".cache", ".tmp", ".vite", ".vite-temp"];
+/// What git runs is set here, and git itself does not watch it.
+const GITS_OWN: [&str; 2] = [".git/config", ".git/hooks/"];
 
 type Fingerprints = BTreeMap<String, String>;
+/// The commit that each repository began at, by its path from the root.
+type Commits = BTreeMap<String, String>;
 
 /// The database holds this JSON.
 #[derive(Serialize, Deserialize)]
 pub enum Baseline {
-    Taken { root: String, commit: String, files: Fingerprints },
+    Taken { root: String, commits: Commits, files: Fingerprints },
     Missing(String),
 }
 
@@ -44,24 +48,21 @@ impl Baseline {
         let taken = async {
             let folder = envelope.folder().context("Its folder is not known.")?;
             let root = Repository::holding(folder).context("Its folder is in no git repository.")?.root;
-            let git = Git::on_files(root.as_ref()).await?;
-            let commit = match git.run(&["rev-parse", "--verify", "HEAD"]).await {
-                Ok(commit) => commit,
-                Err(_) => git.run(&["hash-object", "-t", "tree", "/dev/null"]).await?,
-            };
-            let files = differences(&git, envelope, &root, &commit).await?;
-            anyhow::Ok(Self::Taken { root, commit, files })
+            let mut commits = Commits::new();
+            let files = survey(envelope, &root, &mut commits, true).await?;
+            anyhow::Ok(Self::Taken { root, commits, files })
         };
         taken.await.unwrap_or_else(|why| Self::Missing(format!("{why:#}")))
     }
 
     /// The repository's root, and the files that are not as they were. Committing one changes nothing here.
     pub async fn changes(self, envelope: &Envelope) -> anyhow::Result<(String, Vec<String>)> {
-        let (root, commit, before) = match self {
-            Self::Taken { root, commit, files } => (root, commit, files),
+        let (root, mut commits, before) = match self {
+            Self::Taken { root, commits, files } => (root, commits, files),
             Self::Missing(why) => return Err(anyhow!(why)),
         };
-        let now = differences(&Git::on_files(root.as_ref()).await?, envelope, &root, &commit).await?;
+        ensure!(Path::new(&root).join(".git").exists(), "Its repository is gone.");
+        let now = survey(envelope, &root, &mut commits, false).await?;
         // A file can also leave the list by becoming ignored.
         let is_same = |path: &String| match (before.get(path), now.get(path)) {
             (Some(was), None) => *was == fingerprint(&Path::new(&root).join(path)),
@@ -96,42 +97,66 @@ impl Baseline {
     }
 }
 
-async fn differences(
-    git: &Git<'_>,
+/// Goes through the repository and those within it. One that is new since the start is taken as a whole.
+async fn survey(
     envelope: &Envelope,
     root: &str,
-    commit: &str,
+    commits: &mut Commits,
+    is_start: bool,
 ) -> anyhow::Result<Fingerprints> {
-    let diff = [
-        "diff",
-        "--name-only",
-        "-z",
-        "--no-renames",
-        "--no-relative",
-        "--no-ext-diff",
-        "--no-textconv",
-        "--ignore-submodules=dirty",
-        commit,
-        "--",
-    ];
-    let (changed, untracked, ignored) = tokio::try_join!(
-        git.list(&diff),
-        git.list(&["ls-files", "-z", "--others", "--exclude-standard"]),
-        git.list(&["ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory"]),
-    )?;
+    let (mut files, mut unseen) = (Fingerprints::new(), vec![String::new()]);
+    let (mut differing, mut ignored) = (Vec::new(), GITS_OWN.map(String::from).to_vec());
+    while let Some(prefix) = unseen.pop() {
+        let folder = Path::new(root).join(&prefix);
+        if is_start {
+            commits.insert(prefix.clone(), head(&Git::at(&folder)).await?);
+        }
+        let Some(commit) = commits.get(&prefix) else {
+            differing.push(prefix);
+            continue;
+        };
+        let git = Git::on_files(&folder).await?;
+        let (listing, changed, staged) = tokio::try_join!(
+            Listing::of(&git),
+            names_in_diff(&git, None, commit),
+            names_in_diff(&git, Some("--cached"), commit)
+        )?;
+        let from_root = |path: &String| format!("{prefix}{path}");
+        // These stand unless the working copy differs too.
+        files.extend(
+            staged.iter().map(|path| (from_root(path), format!("staged {:?}", listing.staged.get(path)))),
+        );
+        differing.extend(changed.iter().chain(&listing.unwatched).map(from_root));
+        ignored.extend(listing.ignored.iter().map(from_root));
+        unseen.extend(listing.nested.iter().map(from_root));
+    }
+
     let (bounds, root, globs) =
         (Bounds::of(envelope, root), Path::new(root).to_owned(), envelope.assignment.forbidden_files.clone());
     let read = move || {
-        let leads_into =
-            |folder: &str| globs.iter().any(|glob| glob.trim_start_matches("./").starts_with(folder));
-        let forbidden =
-            ignored.iter().filter(|path| bounds.forbids(path) || path.ends_with('/') && leads_into(path));
-        let own = changed.into_iter().chain(untracked).map(|path| (fingerprint(&root.join(&path)), path));
-        own.map(|(print, path)| (path, print))
-            .chain(forbidden.flat_map(|path| forbidden_in(&root, path, &bounds)))
-            .collect()
+        let is_named = |folder: &str| {
+            let name = folder.strip_suffix('/').and_then(|folder| folder.rsplit('/').next());
+            globs.iter().flat_map(|glob| glob.split('/')).any(|part| Some(part) == name)
+        };
+        files.extend(differing.into_iter().map(|path| (path.clone(), fingerprint(&root.join(path)))));
+        let forbidden = ignored.iter().filter(|path| bounds.forbids(path) || is_named(path));
+        files.extend(forbidden.flat_map(|path| forbidden_in(&root, path, &bounds)));
+        files
     };
     Ok(tokio::task::spawn_blocking(read).await?)
+}
+
+/// The empty tree stands in for a first commit that is yet to come.
+async fn head(git: &Git<'_>) -> anyhow::Result<String> {
+    match git.run(&["rev-parse", "--verify", "HEAD"]).await {
+        Ok(commit) => Ok(commit),
+        Err(_) => git.run(&["hash-object", "-t", "tree", "/dev/null"]).await,
+    }
+}
+
+async fn names_in_diff(git: &Git<'_>, flag: Option<&str>, commit: &str) -> anyhow::Result<Vec<String>> {
+    let diff = "diff --name-only -z --no-renames --no-relative --no-ext-diff --no-textconv --ignore-submodules=dirty";
+    git.list(&diff.split(' ').chain(flag).chain([commit, "--"]).collect_vec()).await
 }
 
 fn forbidden_in(root: &Path, path: &str, bounds: &Bounds) -> Vec<(String, String)> {
@@ -154,8 +179,7 @@ fn forbidden_in(root: &Path, path: &str, bounds: &Bounds) -> Vec<(String, String
 /// Of a file's contents and whether it can be run, so that touching it changes nothing.
 fn fingerprint(path: &Path) -> String {
     let contents = || {
-        let file =
-            fs::symlink_metadata(path).ok().filter(|file| file.is_file() && file.len() <= LARGEST_HASHED)?;
+        let file = fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= LARGEST_HASHED)?;
         let mut bytes = vec![u8::from(file.mode() & 0o100 != 0)];
         File::open(path).ok()?.take(LARGEST_HASHED).read_to_end(&mut bytes).ok()?;
         Some(hex::encode(&Sha256::digest(bytes)[..16]))

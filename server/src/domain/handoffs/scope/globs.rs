@@ -5,7 +5,11 @@ use std::path::Path;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use shared::{Assignment, Envelope, Violation};
 
-use crate::error::{Error, Result};
+use crate::{
+    domain::folders::{Repository, real_path},
+    error::{Error, Result},
+    globs::readings,
+};
 
 #[derive(Clone)]
 pub struct Bounds {
@@ -22,7 +26,10 @@ fn compile(globs: &[String], ignores_case: bool) -> Result<Gitignore, ignore::Er
     for glob in globs {
         // In `.gitignore`, a slash anchors a pattern where `./` would match nothing, and `#` starts a comment.
         let line = glob.strip_prefix("./").map_or_else(|| glob.clone(), |rest| format!("/{rest}"));
-        builder.add_line(None, &if line.starts_with('#') { format!("\\{line}") } else { line })?;
+        let added = readings(&line).map(|line| {
+            builder.add_line(None, &if line.starts_with('#') { format!("\\{line}") } else { line }).map(drop)
+        });
+        added.reduce(Result::or).transpose()?;
     }
     builder.build()
 }
@@ -47,11 +54,16 @@ pub fn check_globs(field: &str, globs: &[String]) -> Result<()> {
 /// Models often give a file's whole path.
 pub fn make_relative(assignment: &mut Assignment) {
     let Some(folder) = &assignment.placing.working_dir else { return };
-    for glob in assignment.allowed_files.iter_mut().chain(&mut assignment.forbidden_files) {
-        if let Some(rest) = glob.trim().strip_prefix(folder.as_str()).filter(|rest| rest.starts_with('/')) {
-            *glob = format!(".{rest}");
+    let root = Repository::holding(folder).map(|repository| repository.root);
+    let rewrite = |glob: &mut String, bases: &[Option<&String>]| {
+        let whole = if glob.trim() == "." { folder.clone() } else { real_path(glob.trim()) };
+        let rest = bases.iter().flatten().find_map(|base| Path::new(&whole).strip_prefix(base).ok());
+        if let Some(rest) = rest.filter(|_| !glob.starts_with('~')) {
+            *glob = if rest == "" { "./**".into() } else { format!("./{}", rest.display()) };
         }
-    }
+    };
+    assignment.allowed_files.iter_mut().for_each(|glob| rewrite(glob, &[Some(folder)]));
+    assignment.forbidden_files.iter_mut().for_each(|glob| rewrite(glob, &[Some(folder), root.as_ref()]));
 }
 
 impl Bounds {

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod globs;
+mod listing;
 mod tracks;
 
 use std::{cmp::Reverse, path::Path};
@@ -13,6 +14,7 @@ use self::globs::Bounds;
 pub use self::{
     baseline::Baseline,
     globs::{check_globs, make_relative},
+    listing::Listing,
     tracks::Tracks,
 };
 use super::record::Record;

@@ -11,7 +11,7 @@ use std::{
 use parking_lot::Mutex;
 use shared::HandoffId;
 
-use crate::domain::guard::Call;
+use crate::domain::{folders::resolve, guard::Call};
 
 /// A command is heard of a moment after it has begun, and files' clocks are coarse.
 const SLACK: Duration = Duration::from_millis(250);
@@ -27,6 +27,8 @@ pub struct Track {
     paths: HashSet<PathBuf>,
     /// When it ran something that may change any file. The last may still be open.
     spans: Vec<(SystemTime, Option<SystemTime>)>,
+    /// When it first left such a thing running, whose end nothing tells of.
+    adrift_since: Option<SystemTime>,
 }
 
 impl Tracks {
@@ -44,6 +46,9 @@ impl Tracks {
             Some(footprint) => {
                 track.paths.extend(footprint.paths);
                 track.spans.extend(footprint.is_opaque.then_some((now - SLACK, None)));
+                if footprint.is_opaque && call.is_some_and(|call| call.in_background) {
+                    track.adrift_since.get_or_insert(now - SLACK);
+                }
             }
             None => track
                 .spans
@@ -75,13 +80,15 @@ impl Tracks {
 impl Track {
     pub fn accounts_for(&self, file: &Path) -> bool {
         // A deleted file has no time of its own, but the folder that it was in does.
-        let changed_at = file.ancestors().find_map(|path| fs::symlink_metadata(path).ok()).map(|file| {
+        let own = file.ancestors().find_map(|path| fs::symlink_metadata(path).ok());
+        let changed_at = own.into_iter().chain(fs::metadata(file)).map(|file| {
             SystemTime::UNIX_EPOCH
                 + Duration::new(file.ctime().unsigned_abs(), file.ctime_nsec().try_into().unwrap_or(0))
         });
-        let is_during =
-            |at| self.spans.iter().any(|(start, end)| *start <= at && end.is_none_or(|end| at <= end));
-        file.ancestors().any(|path| self.paths.contains(path))
+        let changed_at = changed_at.max();
+        let spans = || self.spans.iter().copied().chain(self.adrift_since.map(|start| (start, None)));
+        let is_during = |at| spans().any(|(start, end)| start <= at && end.is_none_or(|end| at <= end));
+        resolve(file).ancestors().chain(file.ancestors()).any(|path| self.paths.contains(path))
             || file.is_dir()
                 && (!self.spans.is_empty() || self.paths.iter().any(|path| path.starts_with(file)))
             || changed_at.is_some_and(is_during)
