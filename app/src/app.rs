@@ -18,6 +18,7 @@ use crate::{
         activity::ActivityPage,
         agents::AgentsPage,
         board::BoardPage,
+        docs::DocsPage,
         handoffs::HandoffsPage,
         inbox::InboxPage,
         not_found::NotFound,
@@ -83,6 +84,7 @@ fn Frame() -> impl IntoView {
                     <Route path=path!("/activity") view=ActivityPage />
                     <Route path=path!("/p/:slug") view=BoardPage />
                     <Route path=path!("/p/:slug/environments") view=StandsPage />
+                    <Route path=path!("/p/:slug/docs") view=DocsPage />
                     <Route path=path!("/t/:key") view=TaskPage />
                 </Routes>
             </main>

@@ -6,13 +6,13 @@ use futures::executor::block_on;
 use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 
 use crate::{
-    corpus::{Corpus, new_task, session, stage, words},
+    corpus::{Corpus, new_handoff, new_task, session, stage, words},
     measure::Bench,
     support::{Agent, Bridge, DELETE_POD, PNG, Value, json},
 };
 
-const READ: &str = "Floor: an empty HTTP route";
-const WRITE: &str = "Floor: that, and one flushed SQLite insert";
+pub const READ: &str = "Floor: an empty HTTP route";
+pub const WRITE: &str = "Floor: that, and one flushed SQLite insert";
 const PROCESS: &str = "Floor: an empty process";
 
 pub fn all(bench: &mut Bench, corpus: &Corpus) {
@@ -20,6 +20,7 @@ pub fn all(bench: &mut Bench, corpus: &Corpus) {
     corpus.server.add_stands();
     floors(bench, corpus);
     tools(bench, corpus);
+    crate::memory::all(bench, corpus);
     api(bench, corpus);
     stdio(bench, corpus);
     hooks(bench, corpus);
@@ -99,6 +100,9 @@ fn tools(bench: &mut Bench, corpus: &Corpus) {
         ("attach_file of 200 kB", WRITE, &|| json!({ "task": task(), "path": screenshot() })),
         ("comment_add", WRITE, &|| json!({ "task": task(), "body": words(30) })),
         ("comments_list", READ, &|| json!({ "task": task() })),
+        ("create_quick_handoff", WRITE, &new_handoff),
+        ("read_latest_handoff", READ, &|| json!({})),
+        ("list_handoffs", READ, &|| json!({})),
         ("decision_add", WRITE, &|| json!({ "project": "main", "text": words(20) })),
     ];
     server.call("task_create", new_task("extra"));

@@ -14,12 +14,50 @@ const WORDS: [&str; 4] = [
 ];
 const STAGES: [&str; 6] = ["plan", "dev", "review", "test", "live", "done"];
 
-/// Between half and one and a half times `about` words, mostly English.
+const SYLLABLES: [&str; 16] =
+    ["ba", "ke", "di", "lo", "mu", "ran", "set", "tor", "vin", "pa", "zel", "ni", "gu", "fos", "cha", "we"];
+
+/// Between half and one and a half times `about` words, mostly English. Every other one is common.
 pub fn words(about: usize) -> String {
     let script = WORDS[fastrand::usize(..10).saturating_sub(6)].split(' ').collect_vec();
-    (0..fastrand::usize(about.div_ceil(2)..=about * 3 / 2))
-        .map(|_| script[fastrand::usize(..script.len())])
-        .join(" ")
+    let word =
+        |_| if fastrand::bool() { script[fastrand::usize(..script.len())].into() } else { rare_word() };
+    (0..fastrand::usize(about.div_ceil(2)..=about * 3 / 2)).map(word).join(" ")
+}
+
+/// One of 60,000, each about as frequent as Zipf's law says of its rank.
+pub fn rare_word() -> String {
+    let rank = (60.0 * 1_000_f64.powf(fastrand::f64())) as usize;
+    (0..4).map(|place| SYLLABLES[rank >> (4 * place) & 15]).collect()
+}
+
+pub fn new_note() -> Value {
+    json!({ "scope": "project", "project": "main", "kind": "reference", "title": words(6), "body": words(60) })
+}
+
+pub fn new_handoff() -> Value {
+    json!({ "target_agent": "codex", "task": format!("{}
+{}", words(6), words(80)) })
+}
+
+pub fn document(sections: usize) -> String {
+    (1..=sections)
+        .map(|number| {
+            format!(
+                "## Part {number}
+
+{}
+
+{}",
+                words(60),
+                words(60)
+            )
+        })
+        .join(
+            "
+
+",
+        )
 }
 
 pub fn stage() -> &'static str {
@@ -41,8 +79,8 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Every task of the project `main` has a report, and every tenth a decision. Cases that add
-    /// tasks put them in `extra`.
+    /// Every task of the project `main` comes with a report, a handoff, four comments and three notes, every
+    /// tenth with a decision and every hundredth with a document. Cases that add tasks put them in `extra`.
     pub fn fill(tasks: usize, events: usize) -> Self {
         let server = Server::start("");
         for slug in ["main", "extra"] {
@@ -53,6 +91,16 @@ impl Corpus {
             task["session"] = session().into();
             let key = server.call("task_create", task).split("**").nth(1).unwrap().to_owned();
             server.call("report_add", json!({ "task": key, "body": format!("changed · M · {}\n\n{}", words(8), words(80)), "progress": words(40) }));
+            server.call("create_quick_handoff", new_handoff());
+            (0..4).for_each(|_| _ = server.call("comment_add", json!({ "task": key, "body": words(30) })));
+            for _ in 0..3 {
+                let note = json!({ "scope": "project", "project": "main", "fields": { "title": words(6), "body": words(60) } });
+                server.api("POST", "/notes", note).expect(201);
+            }
+            if number.is_multiple_of(100) {
+                let new = json!({ "project": "main", "doc": key, "body": document(20), "reason": "Draft", "base_version": 0 });
+                server.call("doc_update", new);
+            }
             if number.is_multiple_of(10) {
                 server.call("decision_add", json!({ "project": "main", "task": key, "text": words(20) }));
             }
@@ -64,7 +112,7 @@ impl Corpus {
             "WITH RECURSIVE round(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM round WHERE n < 100)
              INSERT INTO event (at, project_id, task_id, actor, change)
              SELECT at, project_id, task_id, actor, change FROM round CROSS JOIN event
-             LIMIT {events} - (SELECT count(*) FROM event);
+             LIMIT max(0, {events} - (SELECT count(*) FROM event));
              PRAGMA wal_checkpoint(TRUNCATE)"
         ));
         Self { server, tasks, events }

@@ -5,6 +5,7 @@
 mod cases;
 mod corpus;
 mod measure;
+mod memory;
 #[expect(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -14,7 +15,7 @@ use std::env;
 use self::{corpus::Corpus, measure::Bench};
 
 /// Tasks, and events in the log.
-const SIZES: [(usize, usize); 2] = [(1_000, 10_000), (10_000, 1_000_000)];
+const SIZES: [(usize, usize); 2] = [(1_000, 15_000), (10_000, 1_000_000)];
 
 fn main() {
     let only = env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();

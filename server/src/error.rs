@@ -1,6 +1,6 @@
 //! The one error type of every use case. `mcp` and `http` each render it in one place.
 
-use shared::{Problem, ProblemKind};
+use shared::{Current, Problem, ProblemKind};
 
 use crate::domain::secrets::{self, Scan};
 
@@ -14,12 +14,18 @@ pub struct Error {
     pub message: String,
     /// What the handoff tools call it, where they say more than its kind.
     pub code: Option<&'static str>,
+    pub current: Option<Box<Current>>,
 }
 
 impl Error {
     /// A message may quote what was sent, so any key in it is masked.
     pub fn new(kind: ProblemKind, message: impl Into<String>) -> Self {
-        Self { kind, message: secrets::mask(&message.into(), Scan::Unmistakable).into_owned(), code: None }
+        Self {
+            kind,
+            message: secrets::mask(&message.into(), Scan::Unmistakable).into_owned(),
+            code: None,
+            current: None,
+        }
     }
 
     pub fn coded(self, code: &'static str) -> Self {
@@ -36,6 +42,19 @@ impl Error {
 
     pub fn conflict(message: impl Into<String>) -> Self {
         Self::new(ProblemKind::Conflict, message)
+    }
+
+    /// `what` has moved on from the version that a write was based on.
+    pub fn stale(what: String, base: u32, version: u32, text: String) -> Self {
+        Self::conflict(format!(
+            "Version conflict: {what} is at version {version}, not {base}. Nothing was saved. \
+             Merge your change into the current text, and send it with base_version={version}."
+        ))
+        .meeting(Current { version, text })
+    }
+
+    pub fn meeting(self, current: Current) -> Self {
+        Self { current: Some(current.into()), ..self }
     }
 
     pub fn unavailable(message: impl Into<String>) -> Self {
@@ -59,6 +78,6 @@ impl From<sqlx::Error> for Error {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        Self { error: error.kind, message: error.message }
+        Self { error: error.kind, message: error.message, current: error.current }
     }
 }

@@ -70,6 +70,8 @@ fn what_is_not_a_call_is_answered_with_what_to_do() {
 #[test]
 fn every_listed_resource_can_be_read() {
     let server = Server::shop("");
+    server
+        .call("doc_update", in_shop(json!({ "doc": "spec", "body": "a", "reason": "a", "base_version": 0 })));
     let uris = |method, list: &str, field: &str| -> Vec<String> {
         let listed = &server.rpc(method, json!({}))["result"][list];
         listed.as_array().unwrap().iter().map(|it| it[field].as_str().unwrap().into()).collect()
@@ -80,7 +82,11 @@ fn every_listed_resource_can_be_read() {
     for uri in all.iter().filter(|uri| !uri.contains("attachment")) {
         assert!(
             !server
-                .resource(&uri.replace("{slug}", "acme-shop").replace("{project}", "acme-shop"))
+                .resource(
+                    &uri.replace("{slug}", "acme-shop")
+                        .replace("{project}", "acme-shop")
+                        .replace("{doc}", "spec")
+                )
                 .is_empty()
         );
     }

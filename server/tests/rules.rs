@@ -121,3 +121,19 @@ fn a_broken_override_is_ignored_named_and_logged_once() {
     }
     move_to(&server, "test").has("Warning (rules)");
 }
+
+#[test]
+fn only_the_owner_writes_an_override_and_a_bad_or_stale_one_changes_nothing() {
+    let server = Server::shop("");
+    let put = |edit: Value| server.api("PUT", "/projects/acme-shop/rules", edit);
+    let own = r#"{ "guidance": "Lint first." }"#;
+    assert_eq!(server.logged_by(|| put(json!({ "text": own, "base": "" }))), ["rules.updated"]);
+    server.call("rules_get", in_shop(json!({}))).has("Lint first.");
+
+    put(json!({ "text": r#"{ "guidence": "a" }"# })).expect(400).text.has("guidence");
+    assert_eq!(put(json!({ "text": "{}", "base": "" })).expect(409).json()["current"]["text"], own);
+    server.send(&server.agent_token, "PUT", "/api/v1/projects/acme-shop/rules", r#"{"text":""}"#).expect(403);
+    assert_eq!(server.get("/rules?project=acme-shop")["project_override"], own);
+
+    assert_eq!(put(json!({ "text": " " })).expect(200).json()["project_override"], Value::Null);
+}

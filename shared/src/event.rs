@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AccessKind, Actor, AttachmentId, CommentId, DecisionId, EventId, Field, HandoffId, HandoffStatus, Link,
-    LiveAction, Peer, ProposalId, Reason, ReportId, SessionId, Slug, Stage, StandKind, Status, StepStatus,
-    TaskKey, Timestamp, keywords::keywords,
+    LiveAction, NoteId, Peer, ProposalId, Reason, ReportId, SessionId, Slug, Stage, StandKind, Status,
+    StepStatus, TaskKey, Timestamp, keywords::keywords,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -96,6 +96,18 @@ pub enum Change {
     ReportAdded { report: ReportId, status: Option<String>, summary: String },
     #[serde(rename = "decision.added")]
     DecisionAdded { decision: DecisionId, summary: String, supersedes: Option<DecisionId> },
+    #[serde(rename = "document.updated")]
+    DocumentUpdated { doc: String, version: u32, section: Option<String>, reason: String },
+    #[serde(rename = "memory.added")]
+    MemoryAdded { note: NoteId, title: String, supersedes: Option<NoteId> },
+    #[serde(rename = "memory.updated")]
+    MemoryUpdated { note: NoteId, title: String, version: u32 },
+    #[serde(rename = "block.updated")]
+    BlockUpdated { label: String, version: u32 },
+    #[serde(rename = "block.deleted")]
+    BlockDeleted { label: String },
+    #[serde(rename = "rules.updated")]
+    RulesUpdated { hash: String },
     #[serde(rename = "environment.created")]
     EnvironmentCreated { environment: String, kind: StandKind },
     #[serde(rename = "environment.updated")]

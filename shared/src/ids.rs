@@ -26,6 +26,7 @@ newtypes! { i64, derive(Clone, Copy):
     DecisionId,
     /// Events are numbered in the order in which they were committed.
     EventId,
+    NoteId,
     ProjectId,
     ProposalId,
     ReportId,

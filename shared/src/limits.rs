@@ -17,13 +17,15 @@ pub const REFERENCE: usize = 500;
 pub const NOTE: usize = 2_000;
 pub const COMMENT: usize = 4_000;
 pub const STAND_NOTES: usize = 4_000;
+pub const NOTE_BODY: usize = 8_000;
 pub const REVIEW_STEP: usize = 10_000;
-/// A task's description and progress, and the rules' guidance and template.
+/// A task's description and progress, the rules' guidance and template, and a block.
 pub const PROSE: usize = 20_000;
 /// What a handoff's target says of its work.
 pub const RESULT: usize = 100_000;
 /// A report, and a handoff's description.
 pub const REPORT: usize = 200_000;
+pub const DOCUMENT: usize = 2_000_000;
 
 pub const PLAN_STEPS: usize = 30;
 pub const REVIEW_STEPS: usize = 50;
@@ -35,3 +37,8 @@ pub const STAND_NAMES: usize = 50;
 pub const STANDS: usize = 200;
 /// In each of a handoff's lists.
 pub const HANDOFF_ITEMS: usize = 200;
+/// In one project, and in the global scope.
+pub const BLOCKS: usize = 50;
+/// A query's further words are left out.
+pub const QUERY_WORDS: usize = 12;
+pub const HITS: u32 = 50;

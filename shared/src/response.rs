@@ -53,4 +53,14 @@ pub struct Problem {
     pub error: ProblemKind,
     /// What was wrong, and what to do next.
     pub message: String,
+    /// What a write met instead of the text that it was based on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub current: Option<Box<Current>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub struct Current {
+    pub version: u32,
+    pub text: String,
 }

@@ -23,4 +23,17 @@ pub struct RulesView {
     pub description_template: Option<String>,
     /// The same text as `rules_get` gives.
     pub markdown: String,
+    pub html: String,
+    /// As it was written.
+    pub project_override: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct RulesEdit {
+    /// JSON. An empty text removes the override.
+    pub text: String,
+    /// The override that was read. If it has changed since, nothing is written.
+    pub base: Option<String>,
 }

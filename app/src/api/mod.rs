@@ -99,5 +99,5 @@ fn unreachable() -> Problem {
 }
 
 fn problem(message: &str) -> Problem {
-    Problem { error: ProblemKind::Unavailable, message: message.into() }
+    Problem { error: ProblemKind::Unavailable, message: message.into(), current: None }
 }

@@ -27,7 +27,7 @@ impl Confirmer {
         request: impl Fn(&'static str) -> F,
     ) -> api::Result<T> {
         let widening = match request("confirm=false").await {
-            Err(Problem { error: ProblemKind::Unconfirmed, message }) => message,
+            Err(Problem { error: ProblemKind::Unconfirmed, message, .. }) => message,
             settled => return settled,
         };
         let (answer, agreed) = futures::channel::oneshot::channel();
@@ -38,6 +38,7 @@ impl Confirmer {
         match agreed.await {
             Ok(()) => request("confirm=true").await,
             Err(_) => Err(Problem {
+                current: None,
                 error: ProblemKind::Unconfirmed,
                 message: "Not confirmed, so nothing changed.".into(),
             }),

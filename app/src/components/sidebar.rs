@@ -49,6 +49,7 @@ fn ProjectLinks(project: Project) -> impl IntoView {
     view! {
         <A href=board.get_value() exact=true><span class="one-line">{project.name}</span></A>
         <Show when=is_open>
+            <A href=format!("{}/docs", board.read_value()) attr:class="within">"Docs & rules"</A>
             <A href=format!("{}/environments", board.read_value()) attr:class="within">"Stands & access"</A>
         </Show>
     }

@@ -189,6 +189,14 @@ pub fn change(change: &Change) -> String {
             format!("updated the handoff “{title}”: {}", event.replace('_', " "))
         }
         Change::LiveAction(action) => format!("called {} on “{}”", action.tool, action.environment),
+        Change::DocumentUpdated { doc, version, reason, .. } => {
+            format!("wrote version {version} of “{doc}”: {reason}")
+        }
+        Change::MemoryAdded { title, .. } => format!("added the note “{title}”"),
+        Change::MemoryUpdated { title, .. } => format!("changed the note “{title}”"),
+        Change::BlockUpdated { label, .. } => format!("wrote the block “{label}”"),
+        Change::BlockDeleted { label } => format!("deleted the block “{label}”"),
+        Change::RulesUpdated { .. } => "changed the rules".into(),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),
     }
 }

@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod agents;
 pub mod board;
+pub mod docs;
 pub mod handoffs;
 pub mod inbox;
 pub mod not_found;

@@ -11,6 +11,8 @@ use crate::domain::decisions;
 pub struct DecisionQuery {
     /// Only this task's.
     task: Option<String>,
+    /// Words to find. The best matches then come first.
+    q: Option<String>,
     include_superseded: Option<bool>,
     /// 20 by default, at most 500.
     limit: Option<u32>,
@@ -25,9 +27,16 @@ pub async fn list_decisions(
     Query(query): Query<DecisionQuery>,
 ) -> Result<Json<Page<Decision>>> {
     let window = Window::new(query.limit.unwrap_or(20), query.offset);
-    decisions::list(&app, &slug, query.task.as_deref(), query.include_superseded.unwrap_or(false), window)
-        .await
-        .map(Json)
+    decisions::list(
+        &app,
+        &slug,
+        query.task.as_deref(),
+        query.q.as_deref(),
+        query.include_superseded.unwrap_or(false),
+        window,
+    )
+    .await
+    .map(Json)
 }
 
 /// Record a decision.

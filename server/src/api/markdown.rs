@@ -3,8 +3,13 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use ammonia::{Builder, UrlRelative};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
 use shared::Markdown;
+
+use crate::{
+    domain::documents::MARKDOWN,
+    error::{Error, Result},
+};
 
 static SANITISER: LazyLock<Builder> = LazyLock::new(|| {
     let mut sanitiser = Builder::default();
@@ -16,8 +21,25 @@ static SANITISER: LazyLock<Builder> = LazyLock::new(|| {
 });
 
 pub fn render(markdown: &mut Markdown) {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let events = Parser::new_ext(&markdown.text, options).map(|event| match event {
+    markdown.html = html(&markdown.text);
+}
+
+/// As in a chat, each line break shows.
+pub fn html(text: &str) -> String {
+    let events = Parser::new_ext(text, MARKDOWN.difference(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS));
+    clean(events.map(|event| if event == Event::SoftBreak { Event::HardBreak } else { event }))
+}
+
+/// A document's lines are often wrapped by hand, and it may be long.
+pub async fn of_document(text: String) -> Result<Markdown> {
+    let render = || Markdown { html: clean(Parser::new_ext(&text, MARKDOWN)), text };
+    tokio::task::spawn_blocking(render).await.map_err(|_| Error::panicked())
+}
+
+fn clean<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let events = events.map(|event| match event {
+        Event::Start(Tag::MetadataBlock(_)) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
+        Event::End(TagEnd::MetadataBlock(_)) => Event::End(TagEnd::CodeBlock),
         // Markup is shown as it was typed: `Vec<String>` must not vanish.
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
@@ -28,12 +50,11 @@ pub fn render(markdown: &mut Markdown) {
         }
         Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
         Event::TaskListMarker(done) => Event::Text(if done { "☑ " } else { "☐ " }.into()),
-        Event::SoftBreak => Event::HardBreak,
         event => event,
     });
     let mut unsafe_html = String::new();
     html::push_html(&mut unsafe_html, flatten_deep_nesting(events));
-    markdown.html = SANITISER.clean(&unsafe_html).to_string();
+    SANITISER.clean(&unsafe_html).to_string()
 }
 
 /// Drops tags past a depth that no real text has. HTML parsers take quadratic time over nesting.

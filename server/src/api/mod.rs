@@ -1,13 +1,16 @@
 //! The JSON API under `/api/v1`, a file a resource. Its OpenAPI document comes from the handlers.
 
+mod blocks;
 mod comments;
 mod decisions;
+mod documents;
 mod environments;
 mod events;
 pub mod extract;
 mod handoffs;
 mod inbox;
 mod markdown;
+mod notes;
 mod openapi;
 mod plans;
 mod policy;
@@ -16,6 +19,7 @@ mod proposals;
 mod reports;
 mod review;
 mod rules;
+mod search;
 mod sessions;
 mod sign_in;
 mod tasks;
@@ -71,7 +75,19 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(handoffs::get_run_log))
         .routes(routes!(handoffs::act_on_handoff))
         .routes(routes!(handoffs::list_templates))
+        .routes(routes!(documents::list_documents))
+        .routes(routes!(documents::get_document, documents::update_document))
+        .routes(routes!(documents::list_versions))
+        .routes(routes!(documents::compare_versions))
+        .routes(routes!(documents::preview_text))
+        .routes(routes!(documents::merge_texts))
+        .routes(routes!(notes::list_notes, notes::add_note))
+        .routes(routes!(notes::get_note, notes::update_note))
+        .routes(routes!(blocks::list_blocks))
+        .routes(routes!(blocks::set_block, blocks::delete_block))
+        .routes(routes!(search::search_everything))
         .routes(routes!(rules::get_rules))
+        .routes(routes!(rules::set_override))
         .routes(routes!(events::list_activity))
         .routes(routes!(events::stream_events))
         .routes(routes!(sign_in::issue_code))

@@ -1,20 +1,23 @@
 //! Fills a home with the example projects of `projects.toml`, through the use cases.
 
 use anyhow::Result;
+use indexmap::IndexMap;
 use serde::Deserialize;
 use shared::{
-    Claim, Client, FromTemplate, NewComment, NewDecision, NewProject, NewReport, NewStep, PlanDecision,
-    Proposed, Role, StandChange, StepDecision, StepStatus, TaskFields, Verdict,
+    BlockEdit, Claim, Client, DocumentEdit, FromTemplate, NewComment, NewDecision, NewNote, NewProject,
+    NewReport, NewStep, PlanDecision, Proposed, Role, StandChange, StepDecision, StepStatus, TaskFields,
+    Verdict,
 };
 
 use crate::{
     domain::{
         App, Caller,
         attachments::{self, NewAttachment, Source},
+        blocks,
         comments::{self, Thread},
-        decisions,
+        decisions, documents,
         guard::{self, Call, Input, Origin},
-        handoffs,
+        handoffs, notes,
         plans::{self, Progress},
         projects, proposals, reports, review,
         sessions::{self, Identity, Moment, Observation, Terminal},
@@ -35,6 +38,13 @@ struct Project {
     #[serde(default)]
     stand: Vec<StandChange>,
     task: Vec<Task>,
+    /// Each with its edits, in order.
+    #[serde(default)]
+    document: IndexMap<String, Vec<DocumentEdit>>,
+    #[serde(default)]
+    note: Vec<NewNote>,
+    #[serde(default)]
+    block: IndexMap<String, BlockEdit>,
 }
 
 #[derive(Deserialize)]
@@ -101,6 +111,20 @@ pub async fn fill(app: &App) -> Result<()> {
         }
         for task in project.task {
             play(app, &created, task).await?;
+        }
+        let (slug, agent) = (|| created.slug.to_string(), || Caller::from(Role::Agent));
+        for (name, edits) in project.document {
+            for edit in edits {
+                documents::update(app, agent(), slug(), &name, edit).await?;
+            }
+        }
+        for note in project.note {
+            notes::add(app, agent(), NewNote { project: Some(slug()), ..note }, notes::Likeness::Never)
+                .await?;
+        }
+        for (label, edit) in project.block {
+            let caller = if edit.owner_only.is_some() { Role::Owner.into() } else { agent() };
+            blocks::set(app, caller, Some(slug()), &label, edit).await?;
         }
     }
     Ok(())

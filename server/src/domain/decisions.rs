@@ -1,12 +1,20 @@
 //! Recording and listing decisions.
 
+use itertools::Itertools;
 use shared::{
-    Card, Change, Decision, DecisionId, NewDecision, Page, Project, ProjectId, TaskId, Written, excerpt,
-    limits,
+    Card, Change, Decision, DecisionId, ItemKind, NewDecision, Page, Project, ProjectId, TaskId, Written,
+    excerpt, limits,
 };
 use sqlx::{SqliteConnection, types::Json};
 
-use super::{App, Caller, paging::Window, projects, tasks, text::Door};
+use super::{
+    App, Caller,
+    paging::Window,
+    projects,
+    search::{self, Filter, Query},
+    tasks,
+    text::Door,
+};
 use crate::{
     error::{Error, Result},
     store::Subject,
@@ -42,6 +50,7 @@ pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -
         )
         .fetch_one(&mut *db)
         .await?;
+        search::refresh(db, ItemKind::Decision, id.0).await?;
         if let Some(old) = new.supersedes {
             supersede(db, &project, old, id).await?;
         }
@@ -61,17 +70,32 @@ pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -
     .await
 }
 
+/// Newest first, or with a `query`, best match first.
 pub async fn list(
     app: &App,
     project: &str,
     task: Option<&str>,
+    query: Option<&str>,
     include_superseded: bool,
     window: Window,
 ) -> Result<Page<Decision>> {
     let db = &mut *app.store.pool().acquire().await?;
     let project = projects::find(db, project).await?;
     let task = task_of(db, app, &project, task).await?.map(|card| card.id);
-    page(db, project.id, task, include_superseded, window).await
+    let Some(query) = query else { return page(db, project.id, task, include_superseded, window).await };
+    let Some(query) = Query::parse(query) else { return Ok(window.page(Vec::new())) };
+    let filter = Filter {
+        project: Some(project.id),
+        kinds: vec![ItemKind::Decision],
+        task,
+        include_superseded,
+        scope: None,
+    };
+    let found =
+        search::ranked(db, &query.expression(), &filter, window.offset.saturating_add(window.probe()))
+            .await?;
+    let ids = found.into_iter().skip(window.offset as usize).map(|(_, id)| DecisionId(id)).collect_vec();
+    Ok(window.page(load(db, &ids).await?))
 }
 
 pub(super) async fn newest(
@@ -90,20 +114,32 @@ async fn page(
     include_superseded: bool,
     window: Window,
 ) -> Result<Page<Decision>> {
-    let decisions = sqlx::query!(
-        r#"SELECT decision.id, task.key AS "task?", text, decided_by, source, superseded_by, author, decision.created_at
-           FROM decision LEFT JOIN task ON task.id = task_id
-           WHERE decision.id IN (
+    let ids = sqlx::query_scalar!(
+        r#"SELECT id AS "id!: DecisionId" FROM (
                SELECT id FROM decision WHERE project_id = ?1 AND ?2 IS NULL AND (?3 OR superseded_by IS NULL)
                UNION ALL
                SELECT id FROM decision WHERE task_id = ?2 AND (?3 OR superseded_by IS NULL)
-               ORDER BY id DESC LIMIT ?4 OFFSET ?5)
-           ORDER BY decision.id DESC"#,
+               ORDER BY id DESC LIMIT ?4 OFFSET ?5)"#,
         project,
         task,
         include_superseded,
         window.probe(),
         window.offset,
+    );
+    let ids = ids.fetch_all(&mut *db).await?;
+    Ok(window.page(load(db, &ids).await?))
+}
+
+/// In the order of `ids`.
+async fn load(db: &mut SqliteConnection, ids: &[DecisionId]) -> Result<Vec<Decision>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let decisions = sqlx::query!(
+        r#"SELECT decision.id, task.key AS "task?", text, decided_by, source, superseded_by, author, decision.created_at
+           FROM json_each(?) AS wanted JOIN decision ON decision.id = wanted.value LEFT JOIN task ON task.id = task_id
+           ORDER BY wanted.key"#,
+        Json(ids),
     )
     .map(|row| Decision {
         id: row.id,
@@ -115,7 +151,7 @@ async fn page(
         author: row.author.0,
         created_at: row.created_at,
     });
-    Ok(window.page(decisions.fetch_all(db).await?))
+    Ok(decisions.fetch_all(db).await?)
 }
 
 async fn task_of(

@@ -2,13 +2,16 @@
 
 mod atlas;
 pub mod attachments;
+pub mod blocks;
 pub mod comments;
 pub mod decisions;
+pub mod documents;
 pub mod events;
 pub mod folders;
 pub mod guard;
 pub mod handoffs;
 pub mod inbox;
+pub mod notes;
 pub mod paging;
 pub mod plans;
 pub mod policy;
@@ -17,6 +20,7 @@ pub mod proposals;
 pub mod reports;
 pub mod review;
 pub mod rules;
+pub mod search;
 pub mod secrets;
 pub mod sessions;
 pub mod sign_in;

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 use shared::{
-    Change, Headline, NewReport, Page, Report, ReportState, Size, TaskFields, TaskId, Written, excerpt,
-    limits,
+    Change, Headline, ItemKind, NewReport, Page, Report, ReportState, Size, TaskFields, TaskId, Written,
+    excerpt, limits,
 };
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{
     App, Caller, Write,
     paging::Window,
+    search,
     tasks::{self, Cause, Updated},
     text::Door,
 };
@@ -48,6 +49,7 @@ async fn insert(w: &mut Write<'_>, task: &str, body: String, mut fields: TaskFie
     )
     .fetch_one(&mut w.tx.db)
     .await?;
+    search::refresh(&mut w.tx.db, ItemKind::Report, id.0).await?;
     let added =
         Change::ReportAdded { report: id, status: headline.status(), summary: headline.summary.clone() };
     w.log(&task.card, added).await?;

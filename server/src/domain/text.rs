@@ -37,6 +37,7 @@ enum Form {
     Line,
     Block,
     Url,
+    Handle,
 }
 
 impl Door {
@@ -51,6 +52,13 @@ impl Door {
     /// The use case itself says so if there is no such project.
     pub async fn of_project(app: &App, project: &str) -> Result<Self> {
         Ok(Self::under(atlas::current(app).await?.policy_in(project)))
+    }
+
+    pub async fn of_scope(app: &App, project: Option<&str>) -> Result<Self> {
+        match project {
+            Some(project) => Self::of_project(app, project).await,
+            None => Self::global(app).await,
+        }
     }
 
     pub async fn of_task(app: &App, task: &str) -> Result<Self> {
@@ -84,6 +92,11 @@ impl Door {
         Rule { door: self, field, max, form: Form::Url }
     }
 
+    /// A name that goes into URLs. It is kept in lower case.
+    pub fn handle<'a>(&'a self, field: &'a str, max: usize) -> Rule<'a> {
+        Rule { door: self, field, max, form: Form::Handle }
+    }
+
     /// For a value that the `name` of its own field gives away.
     pub fn refuse_by_name(&self, field: &str, name: &str, value: &str) -> Result<()> {
         secrets::refuse_by_name(field, name, value, &self.exemptions)
@@ -105,6 +118,7 @@ impl Rule<'_> {
         }
         let text = match form {
             Form::Line => text.split(breaks_line).map(str::trim).filter(|part| !part.is_empty()).join(" "),
+            Form::Handle => text.to_owned(),
             Form::Block | Form::Url => text.replace("\r\n", "\n"),
         };
         let length = text.chars().count();
@@ -114,12 +128,16 @@ impl Rule<'_> {
             )));
         }
         secrets::refuse(field, &text, door.scan, &door.exemptions)?;
-        if matches!(form, Form::Url) && !is_plain_web_address(&text) {
-            return Err(Error::invalid(format!(
+        match form {
+            Form::Url if !is_plain_web_address(&text) => Err(Error::invalid(format!(
                 "`{field}` must be an http:// or https:// address with no spaces or invisible characters."
-            )));
+            ))),
+            Form::Handle if !is_handle(&text) => Err(Error::invalid(format!(
+                "`{field}` takes Latin letters and digits, and after the first also - _ and . Write it like release-notes."
+            ))),
+            Form::Handle => Ok(Some(text.to_ascii_lowercase())),
+            _ => Ok(Some(text)),
         }
-        Ok(Some(text))
     }
 
     /// Blank text clears the field.
@@ -134,6 +152,10 @@ fn breaks_line(c: char) -> bool {
 
 fn is_invisible(c: char) -> bool {
     c.is_control() || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+}
+
+fn is_handle(text: &str) -> bool {
+    text.char_indices().all(|(at, c)| c.is_ascii_alphanumeric() || at > 0 && "-_.".contains(c))
 }
 
 fn is_plain_web_address(text: &str) -> bool {

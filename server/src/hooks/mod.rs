@@ -1,5 +1,6 @@
 //! `/hooks/<client>`: a client's hook event in, its answer out.
 
+mod blocks;
 pub mod guarded;
 mod todo;
 mod wire;

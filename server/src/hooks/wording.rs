@@ -29,7 +29,7 @@ pub fn answer(answer: &Answer) -> String {
     }
 }
 
-fn greeting(Greeting { session, unread, reminders: plans, handoffs }: &Greeting) -> String {
+fn greeting(Greeting { session, unread, reminders: plans, handoffs, blocks }: &Greeting) -> String {
     let project = match &session.project {
         Some(project) => {
             format!("This folder belongs to the project {project}: start with project_snapshot.")
@@ -55,7 +55,7 @@ fn greeting(Greeting { session, unread, reminders: plans, handoffs }: &Greeting)
         session.hook_id.as_ref().map(|id| format!("Your relaybay hook session: `{id}`. Pass it as `hook_session` in relaybay writes.")),
         (*unread > 0).then(|| format!("You have {unread} unread owner comment(s); comments_list shows those on your task.")),
     ];
-    lines.iter().flatten().join("\n")
+    super::blocks::add_to(lines.iter().flatten().join("\n"), blocks, session.client)
 }
 
 pub fn letter(Letter { id, task, body }: &Letter) -> String {

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
-use shared::{Card, Decision, Page, Timestamp, Written, excerpt};
+use shared::{Card, Decision, Mark, Page, Timestamp, Written, excerpt};
+
+use crate::error::Error;
 
 /// No answer is longer, counted as JavaScript counts.
 pub const MAX_CHARS: usize = 40_000;
@@ -12,6 +14,21 @@ const RESERVE: usize = 600;
 
 pub fn length(text: &str) -> usize {
     text.encode_utf16().count()
+}
+
+pub fn fits(text: &str) -> bool {
+    length(text) <= MAX_CHARS - RESERVE
+}
+
+/// A conflict comes with the text to merge into.
+pub fn error(Error { message, current, .. }: &Error) -> String {
+    match current.as_ref().map(|current| quote(&current.text)) {
+        None => message.clone(),
+        Some(text) if fits(&text) => format!("{message}\nThe current text:\n{text}"),
+        Some(_) => {
+            format!("{message}\nThe current text is too long for this answer: doc_get reads it by sections.")
+        }
+    }
 }
 
 /// A write's answer, then its warnings, a line each.
@@ -50,7 +67,7 @@ pub fn empty(offset: u32, none: &str) -> String {
 /// As much of `text` as fits, from the character at `offset`, and how to get the rest.
 pub fn part(tool: &str, text: String, offset: Option<u32>) -> String {
     let offset = offset.unwrap_or(0) as usize;
-    if offset == 0 && length(&text) <= MAX_CHARS - RESERVE {
+    if offset == 0 && fits(&text) {
         return text;
     }
     let mut room = MAX_CHARS - RESERVE;
@@ -82,6 +99,11 @@ pub fn line(text: &str) -> String {
 /// Such as `2027-01-02 13:45 UTC`.
 pub fn time(at: &Timestamp) -> String {
     format!("{} UTC", at.0.get(..16).unwrap_or(&at.0).replace('T', " "))
+}
+
+/// Such as `by Checkout, 2027-01-02 13:45 UTC`.
+pub fn mark(Mark { at, by }: &Mark) -> String {
+    format!("by {by}, {}", time(at))
 }
 
 /// How every answer about a write names its task.

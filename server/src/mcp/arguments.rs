@@ -60,3 +60,8 @@ pub fn given(text: Option<String>) -> Option<String> {
 pub fn edit(text: Option<String>) -> Edit<String> {
     text.map(|text| given(Some(text)))
 }
+
+/// The same, for a command in which an empty text clears the field.
+pub fn clearing(text: Option<String>) -> Option<String> {
+    edit(text).map(Option::unwrap_or_default)
+}

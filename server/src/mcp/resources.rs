@@ -8,7 +8,7 @@ use rmcp::{
 };
 use shared::{AttachmentId, Field, FieldKind, ProblemKind, Size, Stage, excerpt};
 
-use super::tools::{environments_text, rules_text, snapshot_text};
+use super::tools::{document_text, environments_text, rules_text, snapshot_text};
 use crate::{
     domain::{App, attachments, projects},
     error::{Error, Result},
@@ -37,6 +37,7 @@ pub fn templates() -> Vec<ResourceTemplate> {
             "environments",
             "A project's environments, as environments_get gives them",
         ),
+        ("relaybay://doc/{project}/{doc}", "document", "A project's document, as doc_get gives it"),
         ("relaybay://rules/{project}", "project-rules", "A project's working rules, as rules_get gives them"),
     ]
     .map(|(uri, name, about)| {
@@ -57,6 +58,7 @@ pub async fn read(app: &App, uri: String) -> Result<ReadResourceResult> {
     let text = match path.split('/').collect_vec()[..] {
         ["project", slug] => snapshot_text(app, slug, false, Default::default()).await?,
         ["project", slug, "environments"] => environments_text(app, slug, None).await?,
+        ["doc", project, doc] => document_text(app, project, doc).await?,
         ["rules"] => rules_text(app, None, None).await?,
         ["rules", project] => rules_text(app, Some(project), None).await?,
         ["schema", "task"] => task_schema(),

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use shared::{Peer, Role};
 
-use super::json_answer;
+use super::{answer, json_answer};
 use crate::{
     domain::{App, Caller, folders::real_path, handoffs::Asker, sessions::Identity},
     error::{Error, Result},
@@ -106,7 +106,7 @@ pub struct Toolbox(Vec<Entry>);
 
 impl Toolbox {
     pub fn with<T: Tool>(self) -> Self {
-        self.add::<T>(Error::to_string)
+        self.add::<T>(answer::error)
     }
 
     /// For a tool whose errors are JSON, as its answers are.

@@ -23,6 +23,12 @@ pub struct Subject {
     pub task: Option<TaskId>,
 }
 
+impl From<Option<ProjectId>> for Subject {
+    fn from(project: Option<ProjectId>) -> Self {
+        Self { project, task: None }
+    }
+}
+
 /// What a job works with. Its changes and its events commit together or not at all.
 pub struct Tx {
     pub db: SqliteConnection,

@@ -26,6 +26,11 @@ pub const OTHER_DESKTOP: &str = "local_3f2b8c1e-7a54-4d0b-9c6e-2e51d7a90b14";
 pub const PNG: &[u8] = include_bytes!("../../src/demo/screenshot.png");
 
 /// The `steps` argument of a plan or a review.
+pub fn in_shop(mut arguments: Value) -> Value {
+    arguments["project"] = "acme-shop".into();
+    arguments
+}
+
 pub fn steps(titles: &[&str]) -> Value {
     json!({ "steps": titles.iter().map(|title| json!({ "title": title })).collect::<Vec<_>>() })
 }

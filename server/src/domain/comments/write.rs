@@ -1,14 +1,14 @@
 //! Writing comments, and marking them read.
 
 use shared::{
-    Card, Change, Comment, CommentId, NewComment, Reason, Role, SessionId, TaskKey, Timestamp, Written,
-    excerpt, limits,
+    Card, Change, Comment, CommentId, ItemKind, NewComment, Reason, Role, SessionId, TaskKey, Timestamp,
+    Written, excerpt, limits,
 };
 use sqlx::types::Json;
 
 use super::{Letter, Thread, thread::Place};
 use crate::{
-    domain::{App, Caller, Write, inbox, tasks, text::Door},
+    domain::{App, Caller, Write, inbox, search, tasks, text::Door},
     error::{Error, Result},
 };
 
@@ -176,6 +176,7 @@ async fn insert(w: &mut Write<'_>, place: &Place, draft: Draft) -> Result<Commen
     )
     .fetch_one(&mut w.tx.db)
     .await?;
+    search::refresh(&mut w.tx.db, ItemKind::Comment, id.0).await?;
     w.log(
         place.subject,
         Change::CommentAdded { comment: id, session: place.session, summary: excerpt(&body, limits::TITLE) },

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 use shared::{
-    AuditLine, Change, Envelope, HandoffId, HandoffSummary, ProjectId, SessionId, Slug, TaskId, TaskKey,
-    Written, excerpt,
+    AuditLine, Change, Envelope, HandoffId, HandoffSummary, ItemKind, ProjectId, SessionId, Slug, TaskId,
+    TaskKey, Written, excerpt,
 };
 use sqlx::{SqliteConnection, types::Json};
 
 use super::mirror;
 use crate::{
-    domain::{App, Caller, Write},
+    domain::{App, Caller, Write, search},
     error::{Error, Result},
     store::Subject,
 };
@@ -204,7 +204,11 @@ impl Record {
             Json(&summary),
             Json(&self.envelope),
         );
+        let has_new_text = self.number == 0 || self.envelope.result.is_some() && !lines.is_empty();
         self.number = stored.fetch_one(&mut *db).await?;
+        if has_new_text {
+            search::refresh(db, ItemKind::Handoff, self.number).await?;
+        }
         sqlx::query!(
             "INSERT INTO handoff_audit (number, is_history, line) SELECT ?, ?, value FROM json_each(?)",
             self.number,

@@ -3,6 +3,7 @@
 mod check;
 mod document;
 mod wording;
+mod write;
 
 use std::{
     collections::HashMap,
@@ -15,7 +16,7 @@ use sqlx::SqliteConnection;
 
 pub(super) use self::check::check_move;
 use self::document::Document;
-pub use self::document::RulesLayer;
+pub use self::{document::RulesLayer, write::set_override};
 use super::{App, projects};
 use crate::{
     error::{Error, Result},
@@ -35,9 +36,12 @@ pub struct Rules {
 #[derive(Clone)]
 enum Source {
     Global,
-    Override,
-    /// The project's override is broken, for this reason, so the global rules apply.
-    IgnoredOverride(String),
+    Override(String),
+    /// The project's override is broken, so the global rules apply.
+    IgnoredOverride {
+        text: String,
+        why: String,
+    },
 }
 
 pub struct Rulebook {
@@ -67,6 +71,11 @@ impl Rules {
             mode: self.mode,
             description_template: self.document.description_template.clone(),
             markdown: self.markdown(project),
+            html: String::new(),
+            project_override: match &self.source {
+                Source::Global => None,
+                Source::Override(text) | Source::IgnoredOverride { text, .. } => Some(text.clone()),
+            },
         }
     }
 }
@@ -93,12 +102,19 @@ pub(super) async fn of_project(
     let Some(stored) = stored.fetch_optional(db).await? else { return Ok(global.clone()) };
 
     Ok(Arc::new(match parse_override(&stored.body) {
-        Ok(layer) => Rules::new(global.document.clone().with_override(layer), global.mode, Source::Override),
+        Ok(layer) => Rules::new(
+            global.document.clone().with_override(layer),
+            global.mode,
+            Source::Override(stored.body),
+        ),
         Err(error) => {
-            if warned.lock().insert(project, stored.body.clone()) != Some(stored.body) {
+            if warned.lock().insert(project, stored.body.clone()).as_ref() != Some(&stored.body) {
                 tracing::warn!(project = %stored.slug, %error, "project override ignored");
             }
-            Rules { source: Source::IgnoredOverride(error.message), ..Rules::clone(global) }
+            Rules {
+                source: Source::IgnoredOverride { text: stored.body, why: error.message },
+                ..Rules::clone(global)
+            }
         }
     }))
 }

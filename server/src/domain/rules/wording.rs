@@ -59,8 +59,8 @@ impl Rules {
 
     fn ignored(&self) -> String {
         match &self.source {
-            Source::IgnoredOverride(why) => format!("; project override ignored: {why}"),
-            Source::Global | Source::Override => String::new(),
+            Source::IgnoredOverride { why, .. } => format!("; project override ignored: {why}"),
+            Source::Global | Source::Override(_) => String::new(),
         }
     }
 
@@ -68,7 +68,7 @@ impl Rules {
         let Self { document, mode, hash, source } = self;
         let scope = match (project, source) {
             (None, _) => "global".into(),
-            (Some(project), Source::Override) => {
+            (Some(project), Source::Override(_)) => {
                 format!("project {project} (the global rules with its override)")
             }
             (Some(project), _) => format!("project {project} (the global rules){}", self.ignored()),

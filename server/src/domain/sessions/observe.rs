@@ -3,14 +3,14 @@
 //! This runs twice for each tool call of each agent. Unless a status changes, a comment waits or
 //! a plan reminder is due, it reads one row and writes nothing.
 
-use shared::{Role, Session, Status};
+use shared::{Block, Role, Session, Status};
 use tokio::sync::oneshot;
 
 use super::{Moment, Observation, Tracked, lifecycle, place, read, recognise::recognise, todo};
 use crate::{
     clock,
     domain::{
-        App, Write,
+        App, Write, blocks,
         comments::{self, Post},
         folders::Folder,
         handoffs::{self, Offer},
@@ -35,6 +35,7 @@ pub struct Greeting {
     pub unread: i64,
     pub reminders: Vec<Reminder>,
     pub handoffs: Option<Offer>,
+    pub blocks: Vec<Block>,
 }
 
 /// If the caller goes away first, as a hook that runs out of time does, the comments in the answer
@@ -73,6 +74,10 @@ async fn answer(app: &App, seen: Observation) -> Result<Option<Answer>> {
         Some(Answer::Greeting(mut greeting)) => {
             greeting.reminders = plans::remind(app, &hook_id, Occasion::Start).await?;
             greeting.handoffs = handoffs::offers_for(app, client, &hook_id, cwd.as_deref()).await?;
+            let Session { project, tasks, .. } = &greeting.session;
+            let project =
+                project.as_ref().map(|slug| slug.0.as_str()).or(tasks.first().map(|task| task.key.project()));
+            greeting.blocks = blocks::in_force(app, project).await?;
             Ok(Some(Answer::Greeting(greeting)))
         }
         // Comments may fill the answer, so a reminder waits for the next call.
@@ -160,6 +165,7 @@ async fn record(w: &mut Write<'_>, seen: &Observation, folder: Option<&Folder>) 
             unread,
             reminders: Vec::new(),
             handoffs: None,
+            blocks: Vec::new(),
         })))
     } else if seen.carries_mail(&session) {
         comments::deliver(w, session.id).await?.if_any().map(Answer::Mail)

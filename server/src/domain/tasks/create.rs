@@ -1,11 +1,11 @@
 //! Creating a task.
 
-use shared::{Card, Change, Stage, TaskFields, TaskKey, Written};
+use shared::{Card, Change, ItemKind, Stage, TaskFields, TaskKey, Written};
 use sqlx::types::Json;
 
 use super::{card, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, projects, sessions, text::Door},
+    domain::{App, Caller, Write, projects, search, sessions, text::Door},
     error::{Error, Result},
 };
 
@@ -37,6 +37,7 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
 
         insert(w, &mut card).await?;
         fields::save_texts(w, card.id, &fields).await?;
+        search::refresh(&mut w.tx.db, ItemKind::Task, card.id.0).await?;
         tracker::record(w, &Card::default(), &card).await?;
         w.log(&card, Change::TaskCreated { title: card.title.clone(), stage: card.stage }).await?;
         sessions::open_binding(w, &card).await?;

@@ -1,12 +1,17 @@
 //! Changing a task's fields, its stage among them, and all that follows from that.
 
-use shared::{Card, Change, Field, FieldChange, Reason, Role, Stage, TaskFields, Written, excerpt, limits};
+use shared::{
+    Card, Change, Field, FieldChange, ItemKind, Reason, Role, Stage, TaskFields, Written, excerpt, limits,
+};
 
 use super::{card, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, inbox, rules, sessions, text::Door},
+    domain::{App, Caller, Write, inbox, rules, search, sessions, text::Door},
     error::{Error, Result},
 };
+
+const SEARCHED: [Field; 5] =
+    [Field::Title, Field::Description, Field::Progress, Field::TrackerRef, Field::Branch];
 
 pub struct Updated {
     pub card: Card,
@@ -97,6 +102,9 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     if card != before || !changed.is_empty() {
         tracker::record(w, &before, &card).await?;
         card::save(w, &mut card).await?;
+    }
+    if changed.iter().any(|field| SEARCHED.contains(field)) {
+        search::refresh(&mut w.tx.db, ItemKind::Task, card.id.0).await?;
     }
     Ok(Updated { card, moved_from, changed, unlogged: unlog.is_some() })
 }

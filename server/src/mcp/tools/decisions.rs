@@ -48,6 +48,8 @@ pub struct DecisionList {
     project: String,
     /// Only this task's
     task: Option<String>,
+    /// Words to find; best matches come first
+    query: Option<String>,
     #[serde(default)]
     include_superseded: bool,
     #[serde(flatten)]
@@ -59,12 +61,23 @@ impl Tool for DecisionList {
     const EFFECT: Effect = Effect::Reads;
 
     async fn run(self, call: Call) -> Result<String> {
-        let (task, window) = (given(self.task), self.paged.window(20));
-        let page =
-            decisions::list(&call.app, &self.project, task.as_deref(), self.include_superseded, window)
-                .await?;
+        let (task, query, window) = (given(self.task), given(self.query), self.paged.window(20));
+        let page = decisions::list(
+            &call.app,
+            &self.project,
+            task.as_deref(),
+            query.as_deref(),
+            self.include_superseded,
+            window,
+        )
+        .await?;
         if page.items.is_empty() {
-            return Ok(answer::empty(window.offset, "No decisions. Record one with decision_add."));
+            let none = if query.is_some() {
+                "No decision holds all of those words."
+            } else {
+                "No decisions. Record one with decision_add."
+            };
+            return Ok(answer::empty(window.offset, none));
         }
         Ok(answer::list(Self::NAME, &page, window.offset, "", |decision| {
             answer::decision(decision, usize::MAX)

@@ -1,22 +1,28 @@
 //! The tools, a file a group.
 
 mod bindings;
+mod blocks;
 mod comments;
 mod decisions;
+mod documents;
 mod environments;
 mod events;
 mod handoffs;
+mod notes;
 mod plans;
 mod policy;
 mod projects;
 mod reports;
 mod review;
 mod rules;
+mod search;
 mod snapshot;
 mod task_reads;
 mod task_writes;
 
-pub use self::{environments::environments_text, rules::rules_text, snapshot::snapshot_text};
+pub use self::{
+    documents::document_text, environments::environments_text, rules::rules_text, snapshot::snapshot_text,
+};
 use super::tool::Toolbox;
 
 pub fn all() -> Toolbox {
@@ -47,6 +53,16 @@ pub fn all() -> Toolbox {
         .with::<comments::CommentAck>()
         .with::<decisions::DecisionAdd>()
         .with::<decisions::DecisionList>()
+        .with::<documents::DocList>()
+        .with::<documents::DocGet>()
+        .with::<documents::DocUpdate>()
+        .with::<documents::DocHistory>()
+        .with::<notes::MemoryAdd>()
+        .with::<notes::MemoryUpdate>()
+        .with::<notes::MemoryGet>()
+        .with::<search::MemorySearch>()
+        .with::<blocks::BlockGet>()
+        .with::<blocks::BlockSet>()
         .with::<events::EventsSince>()
         .with::<rules::RulesGet>()
         .with::<environments::EnvironmentsGet>()
@@ -66,7 +82,7 @@ mod prelude {
         error::Result,
         mcp::{
             answer,
-            arguments::{Paged, Who, edit, given},
+            arguments::{Paged, Who, clearing, edit, given},
             tool::{Call, Effect, Tool},
         },
     };

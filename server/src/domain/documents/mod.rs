@@ -1,0 +1,13 @@
+//! A project's documents. Every version is kept whole.
+
+mod compare;
+mod read;
+mod sections;
+mod write;
+
+pub use self::{
+    compare::{diff, merge},
+    read::{get, history, list},
+    sections::MARKDOWN,
+    write::{Saved, update},
+};

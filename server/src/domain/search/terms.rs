@@ -1,0 +1,120 @@
+//! Text as the terms by which it is found: folded words, their stems, and pairs of letters in
+//! scripts that have no spaces. What is indexed and what is asked both come through `words`.
+
+use std::{borrow::Cow, sync::LazyLock};
+
+use icu_properties::{CodePointMapData, props::Script};
+use itertools::Itertools;
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// A longer word is a hash or encoded data, and is known by its start.
+const LONGEST_WORD: usize = 64;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Word<'a> {
+    /// Where it starts in the text.
+    pub at: usize,
+    /// In lower case, with no accents. `й` keeps its breve, which the stemmer goes by.
+    plain: Cow<'a, str>,
+    /// It is a run of Chinese, Japanese, Korean or Thai, which may hold any number of words.
+    pub is_unspaced: bool,
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    let mut letters = text.char_indices().peekable();
+    std::iter::from_fn(move || {
+        let (at, first) = letters.find(|(_, c)| c.is_alphanumeric())?;
+        let is_unspaced = has_no_spaces(first);
+        let goes_on = |&(_, c): &(usize, char)| {
+            c.is_alphanumeric() && has_no_spaces(c) == is_unspaced || !c.is_ascii() && is_combining_mark(c)
+        };
+        while letters.next_if(goes_on).is_some() {}
+        let word = &text[at..letters.peek().map_or(text.len(), |(end, _)| *end)];
+        let word = if is_unspaced { word } else { &word[..word.floor_char_boundary(LONGEST_WORD)] };
+        Some(Word { at, plain: plain(word), is_unspaced })
+    })
+}
+
+/// What the index is given for `text`.
+pub fn terms(text: &str) -> String {
+    let mut terms = String::with_capacity(text.len() * 3 / 2);
+    for word in words(text) {
+        if word.is_unspaced {
+            // With the last letter alone, each letter starts a term, and so is found as a prefix.
+            word.pairs().chain(word.last_letter()).for_each(|pair| terms.extend([pair, " "]));
+        } else {
+            let (folded, stem) = (word.folded(), word.stem());
+            terms.extend([&*folded, " "]);
+            terms.extend([&*stem, " "].into_iter().filter(|_| stem != folded));
+        }
+    }
+    terms
+}
+
+impl Word<'_> {
+    pub fn folded(&self) -> Cow<'_, str> {
+        without_breve(Cow::Borrowed(&self.plain))
+    }
+
+    pub fn stem(&self) -> Cow<'_, str> {
+        static ENGLISH: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
+        static RUSSIAN: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::Russian));
+        let stemmer =
+            if self.plain.starts_with(|c| ('а'..='я').contains(&c)) { &RUSSIAN } else { &ENGLISH };
+        without_breve(stemmer.stem(&self.plain))
+    }
+
+    /// Each letter with the next.
+    pub fn pairs(&self) -> impl Iterator<Item = &str> {
+        let starts = self.plain.char_indices().map(|(at, _)| at).chain([self.plain.len()]);
+        starts.tuple_windows().map(|(start, _, end)| &self.plain[start..end])
+    }
+
+    fn last_letter(&self) -> Option<&str> {
+        self.plain.char_indices().last().map(|(at, _)| &self.plain[at..])
+    }
+}
+
+fn has_no_spaces(c: char) -> bool {
+    const SCRIPTS: [Script; 7] = [
+        Script::Han,
+        Script::Hiragana,
+        Script::Katakana,
+        Script::Hangul,
+        Script::Thai,
+        Script::Lao,
+        Script::Khmer,
+    ];
+    // The signs for a long vowel and for voicing belong to no one script.
+    c >= '\u{e00}' && ("ーｰﾞﾟ".contains(c) || SCRIPTS.contains(&CodePointMapData::<Script>::new().get(c)))
+}
+
+fn plain(word: &str) -> Cow<'_, str> {
+    if word.is_ascii() {
+        let has_capitals = word.bytes().any(|byte| byte.is_ascii_uppercase());
+        return if has_capitals { word.to_ascii_lowercase().into() } else { word.into() };
+    }
+    let mut plain = String::new();
+    for c in word.nfkd().flat_map(char::to_lowercase) {
+        match c {
+            '\u{306}' if plain.ends_with('и') => plain.push(c),
+            // Accents, and the vowel points of Hebrew and Arabic. Other scripts' marks are part of the spelling.
+            '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{65f}' => {}
+            'ß' => plain.push_str("ss"),
+            'æ' => plain.push_str("ae"),
+            'œ' => plain.push_str("oe"),
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' => plain.push('d'),
+            'ı' => plain.push('i'),
+            'ς' => plain.push('σ'),
+            _ => plain.extend(Some(c).filter(|c| !c.is_ascii() || c.is_ascii_alphanumeric())),
+        }
+    }
+    plain.nfc().collect::<String>().into()
+}
+
+fn without_breve(word: Cow<'_, str>) -> Cow<'_, str> {
+    if word.contains('й') { word.replace('й', "и").into() } else { word }
+}
