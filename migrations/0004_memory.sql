@@ -63,7 +63,7 @@ FROM note
 UNION ALL
 SELECT 1, id, project_id, task_id, CAST(id AS TEXT), '', text FROM decision
 UNION ALL
-SELECT 2, id, project_id, NULL, name, title, body
+SELECT 2, id, project_id, NULL, name, title, body || char(10) || name
 FROM document JOIN document_version ON document_id = id AND document_version.version = document.version
 UNION ALL
 SELECT 3, report.id, project_id, task_id, CAST(report.id AS TEXT), headline ->> 'summary', body

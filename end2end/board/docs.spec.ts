@@ -49,7 +49,7 @@ test("a save that meets a newer version loses nobody's text", async ({ owner, pa
   await expect(page.getByText('still holds both sides')).toBeVisible();
   await text.fill((await text.inputValue()).replace(/<<<.*theirs/s, 'Kept a month or a year'));
   await text.press('Control+Enter');
-  await expect(page.getByText('version 4 by')).toBeVisible();
+  await expect(page.getByText('version 4 ·')).toBeVisible();
   expect(await agent.call('doc_get', { project, doc: 'spec' })).toMatch(/a month or a year.*Cards and cash/s);
 });
 

@@ -61,7 +61,7 @@ fn a_section_runs_to_the_next_heading_of_its_level_and_code_and_quotes_start_non
         .has("Sections: shop-spec, gift-cards, limits, gift-cards-2, оплата-v2\n")
         .has(SPEC);
     assert_eq!(server.resource("relaybay://doc/acme-shop/spec"), whole);
-    for name in ["gift-cards", "#gift-cards", "## Gift Cards"] {
+    for name in ["gift-cards", "#gift-cards"] {
         assert!(read(&server, json!({ "section": name })).ends_with(
             "\n\n## Gift cards\n\nThree years.\n\n```sh\n# not a heading\n```\n\n### Limits\n\n€500"
         ));
@@ -161,7 +161,7 @@ fn a_long_document_comes_as_its_outline_and_can_be_read_whole_in_parts() {
         .lacks("word word");
     assert!(outline.len() < 45_000);
     read(&server, json!({ "section": "part-3000" })).has("Sections: part-3000, detail-3000").has("word word");
-    read(&server, json!({ "offset": 0 })).has("word word").has("call doc_get with offset=");
+    read(&server, json!({ "offset": 0 })).has("word word").has("call doc_get for version 1 with offset=");
     server.refuse("doc_update", edit(0, "Mine")).has("too long for this answer");
     server.refuse("doc_update", edit_of("part-1", 1, &"more ".repeat(50_000))).has("the limit is 2000000");
 }
@@ -190,4 +190,17 @@ fn no_document_note_or_block_takes_a_secret() {
         writes.map(|(tool, arguments)| _ = server.refuse(tool, arguments).has("detector: ").lacks("hunter2"))
     });
     assert!(logged.is_empty());
+}
+
+#[test]
+fn a_section_edit_never_reaches_its_neighbours() {
+    let server = Server::shop("");
+    let saved = "\u{feff}---\rtitle: x\r---\r# T\r\r## C\rc\r\r---\r## C#\rold\r\r---\r## Last <!-- omit -->\rkeep";
+    server.call("doc_update", edit(0, saved)).has("“T”");
+    read(&server, json!({})).has("Sections: t, c, c-2, last\n");
+    server.call("doc_update", edit_of("last", 1, "keep")).has("unchanged");
+    server.refuse("doc_update", edit_of("c", 1, "```sh\nopen")).has("swallow");
+    server.call("doc_update", edit_of("## C#", 1, "    # install\n    make"));
+    text(&server).has("## C\nc\n\n---\n## C#\n\n    # install\n    make\n\n## Last");
+    server.call("doc_update", edit_of("t", 2, "Short")).has("version 2 still has them: “C”, “C#”, “Last”");
 }

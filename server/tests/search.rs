@@ -55,7 +55,7 @@ fn every_kind_is_found_with_its_place_and_its_best_line() {
     assert_eq!(found(&server, json!({ "query": "zebra", "limit": 2 })).len(), 2);
     assert_eq!(server.get("/search?q=zebra&kinds=doc,note").as_array().unwrap().len(), 2);
     for (query, hit) in
-        [("savanna", "note #1"), ("POL-358", "task acme-shop-2"), ("ACME-SHOP-2", "task acme-shop-2")]
+        [("savanna", "note #1"), ("spec", "doc spec"), ("POL-358", "task acme-shop-2"), ("ACME-SHOP-2", "task acme-shop-2")]
     {
         assert_eq!(find(&server, query), [hit]);
     }
@@ -116,6 +116,7 @@ fn words_match_by_prefix_and_stem_whatever_their_case_accents_or_script() {
         ),
         ("使用Redis缓存 결제가 실패했다", "redis|缓存|Redis缓存|결제|실패", "存缓"),
         ("snake_case and ＦＵＬＬ width", "case|snake_case|full", "k"),
+        ("getUserById doesn’t work in v1.2.3, l'été", "UserById|user|doesnt|doesn't|1.2.3|v1.2|ete", "serby"),
     ];
     for (number, (text, hits, misses)) in (1..).zip(cases) {
         remember(&server, "Title", &format!("Nothing here\n{text}"));

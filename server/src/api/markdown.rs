@@ -3,11 +3,11 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use ammonia::{Builder, UrlRelative};
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd, html};
 use shared::Markdown;
 
 use crate::{
-    domain::documents::MARKDOWN,
+    domain::documents::{MARKDOWN, split_front_matter},
     error::{Error, Result},
 };
 
@@ -26,20 +26,22 @@ pub fn render(markdown: &mut Markdown) {
 
 /// As in a chat, each line break shows.
 pub fn html(text: &str) -> String {
-    let events = Parser::new_ext(text, MARKDOWN.difference(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS));
+    let events = Parser::new_ext(text, MARKDOWN);
     clean(events.map(|event| if event == Event::SoftBreak { Event::HardBreak } else { event }))
 }
 
 /// A document's lines are often wrapped by hand, and it may be long.
 pub async fn of_document(text: String) -> Result<Markdown> {
-    let render = || Markdown { html: clean(Parser::new_ext(&text, MARKDOWN)), text };
+    let render = || {
+        let (front, rest) = split_front_matter(&text);
+        let code = [Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), Event::Text(front.into()), Event::End(TagEnd::CodeBlock)];
+        Markdown { html: clean(code.into_iter().filter(|_| !front.is_empty()).chain(Parser::new_ext(rest, MARKDOWN))), text }
+    };
     tokio::task::spawn_blocking(render).await.map_err(|_| Error::panicked())
 }
 
 fn clean<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     let events = events.map(|event| match event {
-        Event::Start(Tag::MetadataBlock(_)) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
-        Event::End(TagEnd::MetadataBlock(_)) => Event::End(TagEnd::CodeBlock),
         // Markup is shown as it was typed: `Vec<String>` must not vanish.
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),

@@ -112,14 +112,14 @@ impl Rule<'_> {
     /// Blank text counts as none.
     pub fn optional(self, text: Option<impl AsRef<str>>) -> Result<Option<String>> {
         let Self { door, field, max, form } = self;
-        let text = text.as_ref().map_or("", |text| text.as_ref().trim());
+        let text = text.as_ref().map_or("", |text| text.as_ref().trim_start_matches('\u{feff}').trim());
         if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
             return Ok(None);
         }
         let text = match form {
             Form::Line => text.split(breaks_line).map(str::trim).filter(|part| !part.is_empty()).join(" "),
             Form::Handle => text.to_owned(),
-            Form::Block | Form::Url => text.replace("\r\n", "\n"),
+            Form::Block | Form::Url => text.replace("\r\n", "\n").replace('\r', "\n"),
         };
         let length = text.chars().count();
         if length > max {

@@ -92,7 +92,7 @@ fn BlockCard(block: Block, #[prop(into)] on_edit: Callback<(Block,)>) -> impl In
             <div class="byline">
                 <b>{block.label.clone()}</b>
                 <span>{block.description}</span>
-                <span>{format!("version {base_version} by {}", words::actor(&block.changed.by))}</span>
+                <span>{format!("version {base_version} · {}", words::actor(&block.changed.by))}</span>
                 {ago(block.changed.at)}
             </div>
             {prose(block.body)}

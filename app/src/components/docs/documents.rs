@@ -52,7 +52,7 @@ pub fn byline(
             {with_title.then(|| view! { <b>{title}</b> })}
             <span class="key">{name}</span>
             {tag(Tone::Plain, kind)}
-            <span>{format!("version {version} by {}", words::actor(&changed.by))}</span>
+            <span>{format!("version {version} · {}", words::actor(&changed.by))}</span>
             {ago(changed.at)}
         </div>
     }

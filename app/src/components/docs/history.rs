@@ -50,7 +50,7 @@ pub fn History(path: String, current: Signal<u32>) -> impl IntoView {
                 <div class="byline">
                     <b>{reason}</b>
                     {section.map(|anchor| tag(Tone::Plain, format!("#{anchor}")))}
-                    <span>{format!("version {version} by {} · {characters} characters", words::actor(&made.by))}</span>
+                    <span>{format!("version {version} · {} · {characters} characters", words::actor(&made.by))}</span>
                     {ago(made.at)}
                 </div>
                 <div class="row wrap">

@@ -79,7 +79,7 @@ pub fn Notes(shelf: Shelf) -> impl IntoView {
 fn note(note: Note, action: impl IntoView) -> impl IntoView {
     let scope = note.role.map_or(note.scope.to_string(), |role| format!("role {role}"));
     let facts = [
-        Some(format!("version {} by {}", note.version, words::actor(&note.changed.by))),
+        Some(format!("version {} · {}", note.version, words::actor(&note.changed.by))),
         Some(format!("read {}×", note.read_count)),
         note.source.map(|source| format!("source: {source}")),
         note.review_at.map(|day| format!("review on {day}")),

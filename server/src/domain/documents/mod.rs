@@ -8,6 +8,6 @@ mod write;
 pub use self::{
     compare::{diff, merge},
     read::{get, history, list},
-    sections::MARKDOWN,
+    sections::{MARKDOWN, split_front_matter},
     write::{Saved, update},
 };

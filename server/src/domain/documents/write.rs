@@ -32,9 +32,12 @@ pub async fn update(
     let kind = door.line("kind", limits::WORD).optional(edit.kind)?.map(|kind| kind.to_lowercase());
     let (rule, base, section) = (door.block("body", limits::DOCUMENT), edit.base_version, edit.section);
     let body = match section {
-        Some(_) => rule.optional(Some(edit.body))?.unwrap_or_default(),
+        Some(_) => rule.optional(Some(&edit.body))?.unwrap_or_default(),
         None => rule.required(&edit.body)?,
     };
+    // In markdown, the first line's indentation has a meaning.
+    let first_line = edit.body.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let body = format!("{}{body}", &first_line[..first_line.len() - first_line.trim_start_matches([' ', '\t']).len()]);
 
     app.write(caller, async move |w| {
         let db = &mut w.tx.db;
@@ -54,8 +57,10 @@ pub async fn update(
             return Err(Error::stale(format!("`{name}`"), base, current, text.into()));
         }
         let span = span?;
-        let text = span.as_ref().map_or_else(|| body.clone(), |span| span.replace(&old_text, &body));
-        let is_new_version = text != old_text && span.as_ref().is_none_or(|span| span.of(&old_text) != body);
+        let text = span.as_ref().map_or_else(|| Ok(body.clone()), |span| span.replace(&old_text, &body))?;
+        let is_new_version = text != old_text;
+        let lost = sections::lost(&old_text, &text);
+        w.warnings.extend(lost.map(|lost| format!("These headings are gone, and version {base} still has them: {lost}.")));
 
         let old = old.map(|old| old.summary);
         let first_heading = || {

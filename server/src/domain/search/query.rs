@@ -78,9 +78,11 @@ impl Wanted {
 
     fn is(&self, word: &Word) -> bool {
         let folded = word.folded();
+        let is_whole = self.folded.chars().nth(1).is_none();
         match self.is_unspaced {
             true => folded.contains(&self.folded),
-            false if self.folded.chars().nth(1).is_none() => folded == self.folded,
+            false if word.tails().any(|tail| tail == self.folded || !is_whole && tail.starts_with(&self.folded)) => true,
+            false if is_whole => folded == self.folded,
             // A stem keeps its word's first letter, which spares stemming most words.
             false => {
                 folded.starts_with(&self.folded)

@@ -10,11 +10,13 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// A longer word is a hash or encoded data, and is known by its start.
 const LONGEST_WORD: usize = 64;
+const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Word<'a> {
     /// Where it starts in the text.
     pub at: usize,
+    typed: &'a str,
     /// In lower case, with no accents. `й` keeps its breve, which the stemmer goes by.
     plain: Cow<'a, str>,
     /// It is a run of Chinese, Japanese, Korean or Thai, which may hold any number of words.
@@ -26,13 +28,14 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     std::iter::from_fn(move || {
         let (at, first) = letters.find(|(_, c)| c.is_alphanumeric())?;
         let is_unspaced = has_no_spaces(first);
-        let goes_on = |&(_, c): &(usize, char)| {
-            c.is_alphanumeric() && has_no_spaces(c) == is_unspaced || !c.is_ascii() && is_combining_mark(c)
+        let goes_on = |&(at, c): &(usize, char)| {
+            !is_unspaced && APOSTROPHES.contains(&c) && text[at + c.len_utf8()..].starts_with(|next: char| next.is_alphabetic() && !has_no_spaces(next))
+                || c.is_alphanumeric() && has_no_spaces(c) == is_unspaced || !c.is_ascii() && is_combining_mark(c)
         };
         while letters.next_if(goes_on).is_some() {}
         let word = &text[at..letters.peek().map_or(text.len(), |(end, _)| *end)];
         let word = if is_unspaced { word } else { &word[..word.floor_char_boundary(LONGEST_WORD)] };
-        Some(Word { at, plain: plain(word), is_unspaced })
+        Some(Word { at, typed: word, plain: plain(word), is_unspaced })
     })
 }
 
@@ -47,6 +50,7 @@ pub fn terms(text: &str) -> String {
             let (folded, stem) = (word.folded(), word.stem());
             terms.extend([&*folded, " "]);
             terms.extend([&*stem, " "].into_iter().filter(|_| stem != folded));
+            word.tails().for_each(|tail| terms.extend([&*tail, " "]));
         }
     }
     terms
@@ -63,6 +67,16 @@ impl Word<'_> {
         let stemmer =
             if self.plain.starts_with(|c| ('а'..='я').contains(&c)) { &RUSSIAN } else { &ENGLISH };
         without_breve(stemmer.stem(&self.plain))
+    }
+
+    /// Where another word may start within it: `getUserById`, `v2`, `l'été`.
+    pub fn tails(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let starts = self.typed.char_indices().tuple_windows().filter(|&((first, before), (at, c))| {
+            before.is_lowercase() && c.is_uppercase()
+                || first == 0 && before == 'v' && c.is_ascii_digit()
+                || APOSTROPHES.contains(&before) && self.typed.len() - at > 2
+        });
+        starts.map(|(_, (at, _))| without_breve(plain(&self.typed[at..])))
     }
 
     /// Each letter with the next.
@@ -91,7 +105,7 @@ fn has_no_spaces(c: char) -> bool {
 }
 
 fn plain(word: &str) -> Cow<'_, str> {
-    if word.is_ascii() {
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         let has_capitals = word.bytes().any(|byte| byte.is_ascii_uppercase());
         return if has_capitals { word.to_ascii_lowercase().into() } else { word.into() };
     }
@@ -100,7 +114,7 @@ fn plain(word: &str) -> Cow<'_, str> {
         match c {
             '\u{306}' if plain.ends_with('и') => plain.push(c),
             // Accents, and the vowel points of Hebrew and Arabic. Other scripts' marks are part of the spelling.
-            '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{65f}' => {}
+            '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{65f}' | '’' => {}
             'ß' => plain.push_str("ss"),
             'æ' => plain.push_str("ae"),
             'œ' => plain.push_str("oe"),

@@ -82,7 +82,7 @@ fn show(Document { summary, shown_version, body, outline }: Document, offset: Op
         body.text
     );
     if answer::fits(&whole) || offset.is_some() || outline.len() < 2 {
-        return answer::part(DocGet::NAME, whole, offset);
+        return answer::part(&format!("{} for version {shown_version}", DocGet::NAME), whole, offset);
     }
 
     let lead = format!(
