@@ -6,7 +6,11 @@ use std::{path::Path, process::Stdio, time::Duration};
 use anyhow::{Context, Result, ensure};
 use tokio::{process::Command, time::timeout};
 
-const OFF: [(&str, &str); 4] = [
+/// git takes a larger file for a binary one.
+pub const LARGEST_DIFFED: u64 = 1 << 20;
+const OFF: [(&str, &str); 6] = [
+    ("core.bigFileThreshold", "1m"),
+    ("diff.suppressBlankEmpty", "false"),
     ("core.fsmonitor", "false"),
     ("core.hooksPath", "/dev/null"),
     ("diff.ignoreSubmodules", "dirty"),
@@ -38,6 +42,12 @@ impl<'a> Git<'a> {
         Ok(Self { time_limit: Duration::from_secs(40), ..git })
     }
 
+    /// A diff otherwise writes the index, to note which files were only touched.
+    pub fn leaving_the_index(mut self) -> Self {
+        self.config.push(("diff.autoRefreshIndex".into(), "false".into()));
+        self
+    }
+
     /// What git printed. A diff also needs `--no-ext-diff` and `--no-textconv`.
     pub async fn run(&self, args: &[&str]) -> Result<String> {
         let settings = self.config.iter().enumerate().flat_map(|(index, (key, value))| {
@@ -61,6 +71,14 @@ impl<'a> Git<'a> {
             .context("cannot run git")?;
         ensure!(output.status.success(), "git failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
+    }
+
+    /// The empty tree stands in for a first commit that is yet to come.
+    pub async fn head(&self) -> Result<String> {
+        match self.run(&["rev-parse", "--verify", "HEAD"]).await {
+            Ok(commit) => Ok(commit),
+            Err(_) => self.run(&["hash-object", "-t", "tree", "/dev/null"]).await,
+        }
     }
 
     /// For a command with `-z`.

@@ -60,6 +60,8 @@ pub struct Settings {
     pub max_parallel_runs: u16,
     #[schemars(range(min = 1))]
     pub run_time_limit_seconds: u32,
+    /// Codex shows no prompt of its own while its request waits on the board.
+    pub hold_codex_approvals: bool,
     /// The demo starts no agents.
     #[serde(skip)]
     pub is_demo: bool,
@@ -85,6 +87,7 @@ impl Default for Settings {
             handoff_dir: "~/.claude/handoff".into(),
             max_parallel_runs: 3,
             run_time_limit_seconds: 3_600,
+            hold_codex_approvals: false,
             is_demo: false,
         }
     }

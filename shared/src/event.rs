@@ -41,6 +41,11 @@ pub enum Change {
     SessionUnbound { session: SessionId, name: String, reason: UnbindReason },
     #[serde(rename = "task.tracker_unlogged")]
     TrackerUnlogged { reason: UnlogReason },
+    /// A task that this one waits for has been finished, or reopened.
+    #[serde(rename = "task.blocker_changed")]
+    BlockerChanged { blocker: TaskKey, done: bool },
+    #[serde(rename = "question.asked")]
+    QuestionAsked { summary: String },
     #[serde(rename = "session.seen")]
     SessionSeen { session: SessionId, name: String },
     #[serde(rename = "session.renamed")]

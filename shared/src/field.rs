@@ -11,6 +11,7 @@ keywords! {
         StageNote = "stage_note",
         Size = "size",
         Priority = "priority",
+        BlockedBy = "blocked_by",
         WaitingOn = "waiting_on",
         NextStep = "next_step",
         Branch = "branch",
@@ -35,6 +36,7 @@ pub enum FieldKind {
     Size,
     Integer,
     Flag,
+    Tasks,
 }
 
 pub struct FieldSpec {
@@ -54,6 +56,7 @@ impl Field {
             Self::StageNote => ("Stage note", Text(NOTE), "Shown beside the stage until the next move"),
             Self::Size => ("Size", FieldKind::Size, "How much work it is"),
             Self::Priority => ("Priority", Integer, "Higher is listed first; 0 by default"),
+            Self::BlockedBy => ("Blocked by", FieldKind::Tasks, "The tasks that must be done first, of any project"),
             Self::WaitingOn => ("Waiting on", Text(NOTE), "Who acts next"),
             Self::NextStep => ("Next step", Text(NOTE), "What happens next; stale after a move until written again"),
             Self::Branch => ("Branch", Line(NOTE), "The git branch"),
@@ -102,6 +105,9 @@ pub struct TaskFields {
     pub size: Option<Option<Size>>,
     #[serde(deserialize_with = "not_null", skip_serializing_if = "Option::is_none")]
     pub priority: Option<i32>,
+    /// Task keys. They replace those before.
+    #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<Option<Vec<String>>>,
     #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
     pub waiting_on: Option<Option<String>>,
     #[serde(deserialize_with = "edit", skip_serializing_if = "Option::is_none")]
@@ -138,7 +144,7 @@ impl TaskFields {
             Field::TrackerName => &mut self.tracker_name,
             Field::TrackerRef => &mut self.tracker_ref,
             Field::TrackerUrl => &mut self.tracker_url,
-            Field::Title | Field::Stage | Field::Size | Field::Priority | Field::TrackerLogged => {
+            Field::Title | Field::Stage | Field::Size | Field::Priority | Field::BlockedBy | Field::TrackerLogged => {
                 return None;
             }
         })

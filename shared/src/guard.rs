@@ -38,6 +38,8 @@ pub struct Ruling {
     pub reason: String,
     /// The strictest first.
     pub touches: Vec<Touch>,
+    /// It names a live stand, even one whose guard is off.
+    pub is_on_live: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use crate::{Card, Stage, Status, Timestamp, keywords::keywords};
 keywords! {
     /// In the order in which a row lists them.
     pub enum Reason {
+        Question = "question",
         Plan = "plan",
         Review = "review",
         Reply = "reply",
@@ -40,6 +41,27 @@ pub struct Attention {
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub muted: Vec<Muted>,
+    /// The open ones, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub struct Question {
+    pub text: String,
+    pub options: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Reply {
+    /// The text of the question.
+    pub question: String,
+    pub answer: String,
+    #[serde(default)]
+    pub keep_as_decision: bool,
 }
 
 impl Attention {
@@ -54,6 +76,7 @@ impl Card {
     pub fn has(&self, reason: Reason) -> bool {
         let open = self.stage != Stage::Done;
         match reason {
+            Reason::Question => open && !self.attention.questions.is_empty(),
             Reason::Plan => {
                 open && self
                     .plan
@@ -91,7 +114,7 @@ impl Card {
     /// Given its session's status: the agent has stopped, and cannot go on without the owner.
     pub fn holds_up(&self, session: Option<Status>) -> bool {
         let needs_an_answer =
-            self.has(Reason::Plan) || self.has(Reason::Waiting) && !self.has(Reason::Review);
+            self.has(Reason::Question) || self.has(Reason::Plan) || self.has(Reason::Waiting) && !self.has(Reason::Review);
         session == Some(Status::Waiting) || session == Some(Status::Idle) && needs_an_answer
     }
 

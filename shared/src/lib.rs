@@ -5,6 +5,8 @@
 
 mod access;
 mod block;
+mod changes;
+mod holdup;
 mod comment;
 mod decision;
 mod document;
@@ -33,6 +35,8 @@ mod text;
 
 pub use access::*;
 pub use block::*;
+pub use changes::*;
+pub use holdup::*;
 pub use comment::*;
 pub use decision::*;
 pub use document::*;

@@ -15,6 +15,7 @@ pub const REFERENCE: usize = 500;
 /// A task's short fields, a project's description and path, a decision, a plan step's details
 /// and a caption.
 pub const NOTE: usize = 2_000;
+pub const QUESTION: usize = 2_000;
 pub const COMMENT: usize = 4_000;
 pub const STAND_NOTES: usize = 4_000;
 pub const NOTE_BODY: usize = 8_000;
@@ -42,3 +43,6 @@ pub const BLOCKS: usize = 50;
 /// A query's further words are left out.
 pub const QUERY_WORDS: usize = 12;
 pub const HITS: u32 = 50;
+/// A question's options, each of which has a digit key, and a task's open questions.
+pub const OPTIONS: usize = 9;
+pub const BLOCKERS: usize = 50;

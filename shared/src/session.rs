@@ -205,3 +205,18 @@ pub struct Integration {
     pub error: Option<String>,
     pub last_hook: Option<Timestamp>,
 }
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Assign {
+    pub session: SessionId,
+}
+
+/// For a shell.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub struct StartCommand {
+    pub client: Client,
+    pub command: String,
+}

@@ -26,6 +26,8 @@ pub enum StreamMessage {
         hook_id: String,
         presence: Presence,
     },
+    /// `/holdups` has changed. Only the owner's streams get this.
+    Holdups,
     /// Sent in silence, so that a dead connection can be told from a quiet one.
     Ping,
 }
@@ -37,6 +39,7 @@ impl StreamMessage {
             Self::Resync { .. } => "resync",
             Self::Update(_) => "update",
             Self::Presence { .. } => "presence",
+            Self::Holdups => "holdups",
             Self::Ping => "ping",
         }
     }
@@ -46,7 +49,7 @@ impl StreamMessage {
         match self {
             Self::Ready { from, .. } | Self::Resync { from } => Some(*from),
             Self::Update(update) => Some(update.event.id),
-            Self::Presence { .. } | Self::Ping => None,
+            Self::Presence { .. } | Self::Holdups | Self::Ping => None,
         }
     }
 }

@@ -43,6 +43,8 @@ pub struct Card {
     pub stage_note: Option<String>,
     pub size: Option<Size>,
     pub priority: i32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked_by: Vec<Blocker>,
     pub waiting_on: Option<String>,
     /// `waiting_on` names the owner, who has not answered since.
     pub needs_owner: bool,
@@ -73,7 +75,24 @@ pub struct Card {
     pub closed_at: Option<Timestamp>,
 }
 
+/// A task that another waits for. The database holds this JSON.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub struct Blocker {
+    pub key: TaskKey,
+    pub done: bool,
+}
+
+fn keys<'a>(blockers: impl Iterator<Item = &'a Blocker>) -> Option<String> {
+    blockers.map(|blocker| blocker.key.to_string()).reduce(|all, key| format!("{all}, {key}"))
+}
+
 impl Card {
+    /// The keys of the tasks that it still waits for.
+    pub fn open_blockers(&self) -> Option<String> {
+        keys(self.blocked_by.iter().filter(|blocker| !blocker.done))
+    }
+
     /// The value of `field` as text. A card holds neither description nor progress.
     pub fn value(&self, field: Field) -> Option<String> {
         match field {
@@ -82,6 +101,7 @@ impl Card {
             Field::StageNote => self.stage_note.clone(),
             Field::Size => self.size.map(|size| size.to_string()),
             Field::Priority => Some(self.priority.to_string()),
+            Field::BlockedBy => keys(self.blocked_by.iter()),
             Field::WaitingOn => self.waiting_on.clone(),
             Field::NextStep => self.next_step.clone(),
             Field::Branch => self.branch.clone(),

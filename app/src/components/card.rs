@@ -101,7 +101,12 @@ pub fn marks(card: &Card) -> Vec<AnyView> {
     let deviations = card.plan.as_ref().map(PlanSummary::deviations).filter(|count| *count > 0);
     let asks_more_plainly = card.has(Reason::Plan) || card.has(Reason::Review);
     let wait = |text: String| tag(Tone::Wait, text).into_any();
+    let blocked = card.open_blockers().filter(|_| card.stage != Stage::Done);
+    let is_ready = card.stage == Stage::Plan && card.session.is_none() && blocked.is_none();
     let marks = [
+        blocked.map(|keys| tag(Tone::Bad, format!("Blocked by {keys}")).into_any()),
+        is_ready.then(|| tag(Tone::Ok, "Ready").into_any()),
+        card.has(Reason::Question).then(|| wait("Question".into())),
         card.has(Reason::Plan).then(|| wait("Accept the plan".into())),
         review_tag(card).map(IntoAny::into_any),
         (card.needs_owner && !asks_more_plainly).then(|| wait("Waiting on you".into())),

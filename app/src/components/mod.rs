@@ -25,6 +25,7 @@ pub mod plan;
 pub mod project_form;
 pub mod proposal;
 pub mod prose;
+pub mod question;
 pub mod review;
 pub mod session;
 pub mod sidebar;

@@ -1,6 +1,6 @@
 //! What the board calls things.
 
-use shared::{
+use shared::{HoldupKind, 
     Actor, Capability, Change, Field, FieldChange, Link, Outcome, Reason, Role, Size, Stage, Status,
     StepStatus, UnlogReason,
 };
@@ -76,6 +76,7 @@ pub fn step_status(status: StepStatus) -> &'static str {
 
 pub fn reason(reason: Reason) -> &'static str {
     match reason {
+        Reason::Question => "Question",
         Reason::Plan => "Plan",
         Reason::Review => "Review",
         Reason::Reply => "Reply",
@@ -85,10 +86,21 @@ pub fn reason(reason: Reason) -> &'static str {
     }
 }
 
+pub fn holdup(kind: HoldupKind) -> &'static str {
+    match kind {
+        HoldupKind::Permission => "Permission",
+        HoldupKind::Guard => "Stopped by the guard",
+        HoldupKind::Question => "Question",
+        HoldupKind::Plan => "Plan",
+        HoldupKind::Failed => "API error",
+        HoldupKind::Finished => "Turn finished",
+    }
+}
+
 /// An agent cannot pass for the owner by its choice of name.
 pub fn actor(actor: &Actor) -> String {
     match (actor.role, actor.name.as_deref()) {
-        (Role::Owner, _) => "You".into(),
+        (Role::Owner, name) => name.unwrap_or("You").into(),
         (Role::Agent, None) => "An agent".into(),
         (Role::Agent, Some(name)) => format!("{name} (agent)"),
     }
@@ -197,6 +209,8 @@ pub fn change(change: &Change) -> String {
         Change::BlockUpdated { label, .. } => format!("wrote the block “{label}”"),
         Change::BlockDeleted { label } => format!("deleted the block “{label}”"),
         Change::RulesUpdated { .. } => "changed the rules".into(),
+        Change::BlockerChanged { blocker, done } => format!("{} {blocker}, which this waits for", if *done { "finished" } else { "reopened" }),
+        Change::QuestionAsked { summary } => format!("asked: {summary}"),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     components::{
         button::Button,
         handoff::{HandoffRow, panel::handoff_panel},
-        inbox::Row,
+        inbox::{Allowances, HoldupRow, Row},
         keys::{let_go, shortcut_when},
         loaded::Loaded,
         page::{Empty, Header},
@@ -20,7 +20,7 @@ use crate::{
         words,
     },
     state::{
-        inbox::{Inbox, Listed},
+        inbox::{Inbox, Listed, RowId},
         toasts::Toasts,
     },
 };
@@ -29,15 +29,15 @@ use crate::{
 pub fn InboxPage() -> impl IntoView {
     let (inbox, query) = (expect_context::<Inbox>(), use_query_map());
     let open_task = Memo::new(move |_| query.read().get("task").map(|key| key.to_ascii_lowercase()));
-    let (selected, writing) = (RwSignal::new(None::<TaskId>), RwSignal::new(None::<TaskId>));
+    let (selected, writing) = (RwSignal::new(None::<RowId>), RwSignal::new(None::<TaskId>));
     // A row in which the owner is writing stays where it is, even if it was settled meanwhile.
-    let due = Memo::new(move |before: Option<&Vec<TaskId>>| {
-        let mut due = inbox.due();
+    let due = Memo::new(move |before: Option<&Vec<RowId>>| {
+        let mut due: Vec<_> = inbox.rows.get().into_iter().map(|(row, _)| row).collect();
         if let Some((place, task)) =
-            before.into_iter().flatten().enumerate().find(|(_, task)| Some(**task) == writing.get())
+            before.into_iter().flatten().enumerate().find(|(_, task)| Some(*task) == writing.get().map(RowId::Task).as_ref())
         {
             due.retain(|other| other != task);
-            due.insert(place.min(due.len()), *task);
+            due.insert(place.min(due.len()), task.clone());
         }
         due
     });
@@ -47,12 +47,12 @@ pub fn InboxPage() -> impl IntoView {
         let (due, now) = (due.get(), selected.get());
         let place = due
             .iter()
-            .position(|task| Some(*task) == now)
+            .position(|task| Some(task) == now.as_ref())
             .or(place)
             .unwrap_or(0)
             .min(due.len().saturating_sub(1));
-        if now != due.get(place).copied() {
-            selected.set(due.get(place).copied());
+        if now != due.get(place).cloned() {
+            selected.set(due.get(place).cloned());
         }
         place
     });
@@ -62,21 +62,22 @@ pub fn InboxPage() -> impl IntoView {
             move || !has_panel(&query.read_untracked()),
             move || {
                 let due = due.read_untracked();
-                let place = due.iter().position(|task| Some(*task) == selected.get_untracked());
+                let place = due.iter().position(|task| Some(task) == selected.get_untracked().as_ref());
                 if let Some(next) = place.and_then(|place| due.get(place.checked_add_signed(by)?)) {
                     let_go();
-                    selected.set(Some(*next));
+                    selected.set(Some(next.clone()));
                 }
             },
         );
     }
     // One list, so that a row keeps what was typed in it when it changes its group.
-    let row = move |task: TaskId| {
-        let heading = Memo::new(move |_| heading_above(&inbox.listed.read(), task));
-        let first = untrack(|| inbox.entry(task))?;
-        Some(
-            view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} <Row first selected writing /> },
-        )
+    let row = move |id: RowId| {
+        let row = untrack(|| match &id {
+            RowId::Task(task) => inbox.entry(*task).map(|first| view! { <Row first selected writing /> }.into_any()),
+            RowId::Holdup(id) => inbox.holdup(id).map(|holdup| view! { <HoldupRow holdup selected /> }.into_any()),
+        });
+        let heading = Memo::new(move |_| heading_above(&inbox.rows.read(), &id));
+        view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} {row} }
     };
 
     let handoff_row =
@@ -86,7 +87,7 @@ pub fn InboxPage() -> impl IntoView {
         <Header title="Inbox"><span class="dim one-line aside">"One row a task. Agents that are held up come first."</span></Header>
         <div class="sheet inbox">
             <Loaded remote=inbox.remote>
-                <For each=move || due.get() key=|task| *task children=row />
+                <For each=move || due.get() key=Clone::clone children=row />
                 <h2 class="group" hidden=move || inbox.sessions.read().is_empty()>"Replies from sessions"</h2>
                 <For each=move || inbox.sessions.get() key=|id| *id let:id><SessionRow id /></For>
                 <h2 class="group" hidden=move || inbox.handoffs.ids().is_empty()>"Handoffs"</h2>
@@ -94,11 +95,12 @@ pub fn InboxPage() -> impl IntoView {
                 <Proposals concerns=|_: &_| true />
                 <Show when=move || inbox.count() == 0 && due.read().is_empty()>
                     <Empty title="Nothing needs you">
-                        "Plans, reviews, replies and proposals will show up here. "
+                        "Permissions, questions, plans, reviews and replies will show up here. "
                         <a href="/settings/browser">"Notifications"</a> " can tell you of them while this tab is hidden."
                     </Empty>
                 </Show>
                 <Snoozed />
+                <Allowances />
             </Loaded>
         </div>
         {move || open_task.get().map(|key| task_panel("/inbox".into(), format!("[data-row='{key}'] .open"), key))}
@@ -106,10 +108,9 @@ pub fn InboxPage() -> impl IntoView {
     }
 }
 
-fn heading_above(listed: &[Listed], task: TaskId) -> Option<&'static str> {
-    let mut due = listed.iter().filter(|row| !row.due.is_empty());
-    let held_up = due.clone().find(|row| row.task == task)?.held_up;
-    let is_first = due.find(|row| row.held_up == held_up)?.task == task;
+fn heading_above(rows: &[(RowId, bool)], id: &RowId) -> Option<&'static str> {
+    let held_up = rows.iter().find(|(row, _)| row == id)?.1;
+    let is_first = rows.iter().find(|(_, other)| *other == held_up)?.0 == *id;
     is_first.then_some(if held_up { "An agent is held up" } else { "Ready for you" })
 }
 

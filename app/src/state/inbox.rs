@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use leptos::prelude::*;
-use shared::{Card, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId, TaskId};
+use shared::{Card, Holdup, Holdups, StreamMessage, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId, TaskId};
 
-use super::{clock::Clock, handoffs::Handoffs, remote::Remote, sessions::Sessions};
+use super::{clock::Clock, handoffs::Handoffs, live::Live, remote::Remote, sessions::Sessions};
 
 #[derive(Clone, PartialEq)]
 pub struct Entry {
@@ -21,8 +21,17 @@ pub struct Listed {
     pub due: Vec<Reason>,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum RowId {
+    Task(TaskId),
+    Holdup(String),
+}
+
 #[derive(Clone, Copy)]
 pub struct Inbox {
+    pub holdups: RwSignal<Holdups>,
+    /// Each with whether an agent is held up by it.
+    pub rows: Memo<Vec<(RowId, bool)>>,
     entries: RwSignal<HashMap<TaskId, Entry>>,
     /// In order. A row whose reasons are all snoozed has none due.
     pub listed: Memo<Vec<Listed>>,
@@ -54,7 +63,7 @@ impl Inbox {
                 None => entries.remove(&card.id).is_some(),
             });
         };
-        let listed = Memo::new(move |_| {
+        let listed: Memo<Vec<Listed>> = Memo::new(move |_| {
             let (now, entries) = (clock.now(), entries.read());
             let status = |card: &Card| sessions.status(card.session.as_ref()?.id);
             let mut cards: Vec<_> = entries.values().map(|entry: &Entry| &entry.card).collect();
@@ -79,7 +88,17 @@ impl Inbox {
                     || event.change.is_about_access() && !proposals.read_untracked().is_empty()
             },
         );
+        let holdups = RwSignal::new(Holdups::default());
+        let asked = Remote::new("/holdups".into(), move |all| holdups.set(all), |_| {});
+        expect_context::<Live>().on_message(move |message| {
+            if matches!(message, StreamMessage::Holdups | StreamMessage::Ready { .. }) {
+                asked.reload();
+            }
+        });
+        let rows = Memo::new(move |_| arrange(&listed.read(), &entries.read(), &holdups.read().open));
         Self {
+            holdups,
+            rows,
             proposals,
             handoffs: Handoffs::load("needs_owner=true&limit=200", |handoff| handoff.needs_owner),
             entries,
@@ -93,15 +112,26 @@ impl Inbox {
         self.entries.read().get(&task).cloned()
     }
 
-    /// The rows that are not snoozed.
-    pub fn due(self) -> Vec<TaskId> {
-        self.listed.read().iter().filter(|row| !row.due.is_empty()).map(|row| row.task).collect()
+    pub fn holdup(self, id: &str) -> Option<Holdup> {
+        self.holdups.read().open.iter().find(|holdup| holdup.id == id).cloned()
     }
 
     pub fn count(self) -> usize {
-        self.due().len()
+        self.rows.read().len()
             + self.sessions.read().len()
             + self.proposals.read().len()
             + self.handoffs.page.read().items.len()
     }
+}
+
+/// Requests come first. A turn's last words go in the row of its task, if that has one.
+fn arrange(listed: &[Listed], entries: &HashMap<TaskId, Entry>, holdups: &[Holdup]) -> Vec<(RowId, bool)> {
+    let due = || listed.iter().filter(|row| !row.due.is_empty());
+    let has_a_row = |session| due().any(|row| entries.get(&row.task).and_then(|it| it.card.session.as_ref()).is_some_and(|it| it.id == session));
+    let own_rows = |ended: bool| {
+        let shown = holdups.iter().filter(move |it| it.kind.ends_the_turn() == ended && !(ended && has_a_row(it.session)));
+        shown.map(|holdup| (RowId::Holdup(holdup.id.clone()), true))
+    };
+    let tasks = |held_up: bool| due().filter(move |row| row.held_up == held_up).map(move |row| (RowId::Task(row.task), held_up));
+    own_rows(false).chain(tasks(true)).chain(own_rows(true)).chain(tasks(false)).collect()
 }

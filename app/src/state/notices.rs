@@ -4,12 +4,12 @@ use std::{collections::HashSet, time::Duration};
 
 use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::*;
-use shared::{Reason, TaskId};
+use shared::Reason;
 use wasm_bindgen::{JsCast, closure::Closure};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Notification, NotificationOptions, NotificationPermission};
 
-use super::{inbox::Inbox, live::Live};
+use super::{inbox::{Inbox, RowId}, sessions::Sessions, live::Live};
 use crate::components::words;
 
 const KEY: &str = "relaybay.notify";
@@ -37,12 +37,14 @@ pub async fn turn(on: bool) -> bool {
     are_on()
 }
 
-type Due = HashSet<(TaskId, Reason)>;
+/// Each with its reason, if it is a task.
+type Due = HashSet<(RowId, Option<Reason>)>;
 
 #[derive(Clone, Copy)]
 struct Notifier {
     inbox: Inbox,
     live: Live,
+    sessions: Sessions,
     unannounced: StoredValue<Due>,
     timer_runs: StoredValue<bool>,
 }
@@ -50,11 +52,12 @@ struct Notifier {
 pub fn watch() {
     let (inbox, live) = (expect_context::<Inbox>(), expect_context::<Live>());
     let notifier =
-        Notifier { inbox, live, unannounced: StoredValue::default(), timer_runs: StoredValue::new(false) };
+        Notifier { inbox, live, sessions: expect_context(), unannounced: StoredValue::default(), timer_runs: StoredValue::new(false) };
     Effect::new(move |before: Option<Option<Due>>| {
         let listed = inbox.listed.get();
-        let due: Due =
-            listed.iter().flat_map(|row| row.due.iter().map(|reason| (row.task, *reason))).collect();
+        let tasks = listed.iter().flat_map(|row| row.due.iter().map(|reason| (RowId::Task(row.task), Some(*reason))));
+        let holdups = inbox.rows.get().into_iter().filter(|(row, _)| matches!(row, RowId::Holdup(_)));
+        let due: Due = tasks.chain(holdups.map(|(row, _)| (row, None))).collect();
         if let Some(Some(before)) = before {
             notifier.note(&due, &before);
         }
@@ -71,7 +74,7 @@ impl Notifier {
     fn note(self, due: &Due, before: &Due) {
         self.unannounced.write_value().retain(|it| due.contains(it));
         if self.is_needed() && !due.is_subset(before) {
-            self.unannounced.write_value().extend(due.difference(before));
+            self.unannounced.write_value().extend(due.difference(before).cloned());
             if !std::mem::replace(&mut *self.timer_runs.write_value(), true) {
                 set_timeout(move || self.announce(), BURST);
             }
@@ -83,12 +86,20 @@ impl Notifier {
         if news.is_empty() || !self.is_needed() {
             return self.timer_runs.set_value(false);
         }
-        let line = |task: TaskId| {
-            let (_, reason) = news.iter().filter(|(id, _)| *id == task).min()?;
-            let card = self.inbox.entry(task)?.card;
-            Some(format!("{}: {} {}", words::reason(*reason), card.key, card.title))
+        let line = |(row, _): (RowId, bool)| {
+            let reason = news.iter().filter(|(id, _)| *id == row).map(|(_, reason)| *reason).min()?;
+            Some(match row {
+                RowId::Task(task) => {
+                    let card = self.inbox.entry(task)?.card;
+                    format!("{}: {} {}", words::reason(reason?), card.key, card.title)
+                }
+                RowId::Holdup(id) => {
+                    let holdup = self.inbox.holdup(&id)?;
+                    format!("{}: {}", words::holdup(holdup.kind), self.sessions.get(holdup.session).get()?.name)
+                }
+            })
         };
-        let lines: Vec<_> = untrack(|| self.inbox.due().into_iter().filter_map(line).collect());
+        let lines: Vec<_> = untrack(|| self.inbox.rows.get().into_iter().filter_map(line).collect());
         let options = NotificationOptions::new();
         options.set_body(&lines[..lines.len().min(4)].join("\n"));
         let title = words::count(lines.len(), "task needs you", "tasks need you");

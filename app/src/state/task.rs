@@ -136,6 +136,7 @@ fn parse(field: Field, text: &str) -> Result<TaskFields, NotSaved> {
         FieldKind::Stage => fields.stage = Stage::parse(text),
         FieldKind::Size => fields.size = Some(Size::parse(text)),
         FieldKind::Flag => fields.tracker_logged = text.parse().ok(),
+        FieldKind::Tasks => fields.blocked_by = Some(Some(vec![text.into()])),
         FieldKind::Integer => {
             let number = if text.is_empty() { Ok(0) } else { text.parse() };
             fields.priority = Some(number.map_err(|_| NotSaved::Refused("Enter a whole number.".into()))?);

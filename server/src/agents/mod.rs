@@ -18,11 +18,16 @@ pub const fn program(client: Client) -> &'static str {
 
 /// A shell command that resumes the session, whatever its id and folder hold.
 pub fn resume_command(client: Client, hook_id: &str, cwd: Option<&str>) -> Option<String> {
-    if hook_id.starts_with('-') || cwd.is_some_and(|cwd| cwd.contains(char::is_control)) {
+    let resume = if client == Client::Codex { "resume" } else { "--resume" };
+    command_in(cwd, client, &[resume, hook_id]).filter(|_| !hook_id.starts_with('-'))
+}
+
+/// `None` if no command to paste can name the folder.
+pub fn command_in(cwd: Option<&str>, client: Client, args: &[&str]) -> Option<String> {
+    if cwd.is_some_and(|cwd| cwd.contains(char::is_control)) {
         return None;
     }
-    let resume = if client == Client::Codex { "resume" } else { "--resume" };
-    let command = shlex::try_join([program(client), resume, hook_id]).ok()?;
+    let command = shlex::try_join([program(client)].iter().chain(args).copied()).ok()?;
     match cwd {
         Some(cwd) => Some(format!("cd {} && {command}", shlex::try_quote(cwd).ok()?)),
         None => Some(command),

@@ -53,7 +53,7 @@ pub async fn list_activity(
     params(("Last-Event-ID" = Option<i64>, Header, description = "Replay the events after this one first")),
     responses((status = OK, content_type = "text/event-stream", body = StreamMessage)),
 )]
-pub async fn stream_events(State(app): State<App>, headers: HeaderMap) -> Result<impl IntoResponse> {
+pub async fn stream_events(State(app): State<App>, caller: Caller, headers: HeaderMap) -> Result<impl IntoResponse> {
     let since = headers.get("last-event-id").map(|id| {
         let id = id.to_str().ok().and_then(|id| id.parse().ok());
         id.map(EventId).ok_or_else(|| {
@@ -61,7 +61,7 @@ pub async fn stream_events(State(app): State<App>, headers: HeaderMap) -> Result
         })
     });
     let token = auth::bearer(&headers).unwrap_or_default().to_owned();
-    let stream = events::follow(app.clone(), since.transpose()?, BUILD)
+    let stream = events::follow(app.clone(), caller.role, since.transpose()?, BUILD)
         // Rotating a token also ends the streams that were opened with it.
         .take_while(move |_| ready(app.home.role_of(&token).is_some()))
         .map(|message| frame(&message.map_err(axum::Error::new)?));

@@ -1,6 +1,8 @@
 //! The JSON API under `/api/v1`, a file a resource. Its OpenAPI document comes from the handlers.
 
 mod blocks;
+mod holdups;
+mod work;
 mod comments;
 mod decisions;
 mod documents;
@@ -86,6 +88,14 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(blocks::list_blocks))
         .routes(routes!(blocks::set_block, blocks::delete_block))
         .routes(routes!(search::search_everything))
+        .routes(routes!(holdups::list_holdups))
+        .routes(routes!(holdups::resolve_holdup))
+        .routes(routes!(holdups::revoke_allowance))
+        .routes(routes!(work::assign_with_brief))
+        .routes(routes!(work::list_start_commands))
+        .routes(routes!(work::answer_question))
+        .routes(routes!(work::list_changes))
+        .routes(routes!(work::get_file_diff))
         .routes(routes!(rules::get_rules))
         .routes(routes!(rules::set_override))
         .routes(routes!(events::list_activity))

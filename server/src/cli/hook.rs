@@ -58,20 +58,29 @@ pub fn run(home: &Home, args: &Args) -> ExitCode {
 }
 
 fn forward(home: &Home, args: &Args, bytes: &[u8]) -> Result<ExitCode> {
-    let mut event: HookEvent = serde_json::from_slice(bytes)?;
+    let event: HookEvent = serde_json::from_slice(bytes)?;
     let terminal = terminal(args, &event.hook_event_name);
     let answer =
-        send(home, args, &terminal, bytes, event.hook_event_name == "SessionStart").unwrap_or_else(|_| {
-            let (origin, call) = event.take_call(args.client, terminal.attempt)?;
+        send(home, args, &terminal, bytes, &event.hook_event_name).unwrap_or_else(|_| {
+            let (origin, call) = event.guarded_call(args.client, terminal.attempt)?;
             guarded::answer(&guard::offline::judge(home, &origin, &call), None)
         });
     answer.into_iter().for_each(|answer| println!("{answer}"));
     Ok(ExitCode::SUCCESS)
 }
 
-fn send(home: &Home, args: &Args, terminal: &Terminal, event: &[u8], starts: bool) -> Result<Option<Value>> {
-    let deadline = Instant::now() + if starts { START_PATIENCE } else { PATIENCE };
+fn send(home: &Home, args: &Args, terminal: &Terminal, event: &[u8], name: &str) -> Result<Option<Value>> {
+    let (starts, patience) = match name {
+        "SessionStart" => (true, START_PATIENCE),
+        "PermissionRequest" => (false, LONGEST_WAIT),
+        _ => (false, PATIENCE),
+    };
+    let deadline = Instant::now() + patience;
     let endpoint = args.remote.endpoint(home, starts.then_some(START_PATIENCE))?;
+    if patience == LONGEST_WAIT {
+        // A server that does not answer at all must not hold the agent.
+        endpoint.call::<Value>("GET", "/healthz")?;
+    }
     let path = format!("/hooks/{}?{}", args.client, serde_urlencoded::to_string(terminal)?);
     let http = client::agent(Some(deadline.saturating_duration_since(Instant::now()).max(PATIENCE)));
     let mut response = endpoint.post(&http, &path).send(event)?;

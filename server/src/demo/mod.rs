@@ -3,14 +3,14 @@
 use anyhow::Result;
 use indexmap::IndexMap;
 use serde::Deserialize;
-use shared::{
+use shared::{Question, 
     BlockEdit, Claim, Client, DocumentEdit, FromTemplate, NewComment, NewDecision, NewNote, NewProject,
     NewReport, NewStep, PlanDecision, Proposed, Role, StandChange, StepDecision, StepStatus, TaskFields,
     Verdict,
 };
 
 use crate::{
-    domain::{
+    domain::{questions, holdups::{self, Request}, 
         App, Caller,
         attachments::{self, NewAttachment, Source},
         blocks,
@@ -98,7 +98,9 @@ enum Step {
         done: Option<String>,
     },
     Uses(String),
-    Waits(String),
+    /// The same, for which its client then asks permission.
+    Requests(String),
+    Asks(Question),
     Stops {},
 }
 
@@ -203,7 +205,7 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
                     attempt: None,
                 };
                 let call = Call::new("Bash", Input::Shell(command), None);
-                guard::record(app, guard::judge(app, &origin, call).await?.entry).await?;
+                guard::record(app, guard::judge(app, &origin, call, None).await?.entry).await?;
             }
             Step::HandOff { mut new, done } => {
                 new.placing.board_task = Some(key);
@@ -217,9 +219,22 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
             Step::Uses(name) => {
                 _ = hook(Moment::BeforeTool { name, mcp_call: None, is_read_only: false }).await?
             }
-            Step::Waits(why) => _ = hook(Moment::Waiting { why }).await?,
+            Step::Requests(command) => {
+                hook(Moment::Waiting { why: "asks to use Bash".into() }).await?;
+                tokio::spawn(request(app.clone(), project.clone(), hook_id.clone().unwrap_or_default(), command));
+            }
+            Step::Asks(question) => _ = questions::ask(app, caller, key, question).await?,
             Step::Stops {} => _ = hook(Moment::Stop { continued: false }).await?,
         }
     }
+    Ok(())
+}
+
+async fn request(app: App, project: shared::Project, hook_id: String, command: String) -> Result<()> {
+    let ruling = guard::try_command(&app, &project.slug.0, command.clone()).await?;
+    let input = [("command".into(), command.into())].into_iter().collect();
+    let request = Request { hook_id, subagent: None, tool: "Bash".into(), folder: project.repo_path, input };
+    let terminal = Terminal { process: Some("demo".into()), ..Terminal::default() };
+    holdups::ask(&app, Client::ClaudeCode, &terminal, request, &ruling).await?;
     Ok(())
 }

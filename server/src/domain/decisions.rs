@@ -8,7 +8,7 @@ use shared::{
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{
-    App, Caller,
+    App, Caller, Write,
     paging::Window,
     projects,
     search::{self, Filter, Query},
@@ -26,13 +26,18 @@ const NEWEST: u32 = 10;
 pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -> Result<Written<Decision>> {
     let door = Door::of_project(app, &project).await?.thorough();
     let text = door.block("text", limits::NOTE).required(&new.text)?;
-    let decided_by = door.line("decided_by", limits::NAME).optional(new.decided_by)?;
-    let source = door.line("source", limits::REMARK).optional(new.source)?;
+    let decided_by = door.line("decided_by", limits::NAME).optional(new.decided_by.as_ref())?;
+    let source = door.line("source", limits::REMARK).optional(new.source.as_ref())?;
 
-    app.write(caller, async move |w| {
+    app.write(caller, async move |w| insert(w, &project, NewDecision { text, decided_by, source, ..new }).await).await
+}
+
+/// For text that has been checked.
+pub(super) async fn insert(w: &mut Write<'_>, project: &str, new: NewDecision) -> Result<Decision> {
+    let NewDecision { text, task, decided_by, source, supersedes } = new;
         let db = &mut w.tx.db;
-        let project = projects::find(db, &project).await?;
-        let task = task_of(db, w.app, &project, new.task.as_deref()).await?;
+        let project = projects::find(db, project).await?;
+        let task = task_of(db, w.app, &project, task.as_deref()).await?;
         if let Some(source) = &source {
             check_source(db, &project, source).await?;
         }
@@ -51,11 +56,11 @@ pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -
         .fetch_one(&mut *db)
         .await?;
         search::refresh(db, ItemKind::Decision, id.0).await?;
-        if let Some(old) = new.supersedes {
+        if let Some(old) = supersedes {
             supersede(db, &project, old, id).await?;
         }
         let summary = excerpt(&text, limits::TITLE);
-        w.log(subject, Change::DecisionAdded { decision: id, summary, supersedes: new.supersedes }).await?;
+        w.log(subject, Change::DecisionAdded { decision: id, summary, supersedes }).await?;
         Ok(Decision {
             id,
             task: task.map(|card| card.key),
@@ -66,8 +71,6 @@ pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -
             author: w.actor.clone(),
             created_at: w.tx.now.clone(),
         })
-    })
-    .await
 }
 
 /// Newest first, or with a `query`, best match first.

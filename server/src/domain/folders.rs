@@ -47,7 +47,7 @@ impl Folder {
 pub struct Repository {
     /// Of the checkout that a folder is in.
     pub root: String,
-    main_root: String,
+    pub main_root: String,
 }
 
 impl Repository {

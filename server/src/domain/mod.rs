@@ -3,6 +3,9 @@
 mod atlas;
 pub mod attachments;
 pub mod blocks;
+pub mod changes;
+pub mod holdups;
+pub mod questions;
 pub mod comments;
 pub mod decisions;
 pub mod documents;
@@ -50,6 +53,7 @@ pub struct Parts {
     pub rulebook: Rulebook,
     pub presence: Presences,
     pub handoffs: handoffs::Desk,
+    pub holdups: holdups::Desk,
     atlas: atlas::Cache,
     own_home: guard::OwnHome,
     sign_in_codes: SignInCodes,
@@ -66,6 +70,7 @@ impl App {
             store,
             rulebook: Rulebook::new(&settings),
             handoffs: handoffs::Desk::default(),
+            holdups: holdups::Desk::default(),
             presence: Presences::default(),
             sign_in_codes: SignInCodes::default(),
             stopping: CancellationToken::new(),

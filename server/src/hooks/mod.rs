@@ -2,6 +2,7 @@
 
 mod blocks;
 pub mod guarded;
+mod held;
 mod todo;
 mod wire;
 pub mod wording;
@@ -22,7 +23,7 @@ use crate::{
     domain::{
         App, comments,
         guard::{self, Judged},
-        secrets,
+        holdups, secrets,
         sessions::{self, Answer, Terminal},
     },
     error::{Error, Result},
@@ -36,22 +37,32 @@ async fn event(
     State(app): State<App>,
     Path(client): Path<String>,
     Query(terminal): Query<Terminal>,
-    mut event: HookEvent,
+    event: HookEvent,
 ) -> Result<Response> {
     let client = Client::parse(&client)
         .ok_or_else(|| Error::not_found("Hooks go to /hooks/claude-code or /hooks/codex."))?;
     let name = event.hook_event_name.clone();
-    let call = event.take_call(client, terminal.attempt.clone());
+    let call = event.guarded_call(client, terminal.attempt.clone());
     app.handoffs.tracks.note_hook(event.hook_id().unwrap_or_default(), call.as_ref().map(|(_, call)| call));
+    _ = held::note(&app, &event);
+    if name == "PermissionRequest" {
+        return held::permission(&app, event, client, terminal).await.map(respond);
+    }
     if let Some((origin, call)) = call {
+        let request = (client == Client::Codex).then(|| event.request()).flatten();
         let (heard, judged) =
-            tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call));
+            tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call, request));
         // No failure but its own may cost the ruling.
         let (heard, Judged { ruling, entry }) = (heard.unwrap_or_default(), judged?);
         _ = guard::record(&app, entry).await;
         return Ok(respond(guarded::answer(&ruling, heard.as_ref().map(wording::answer))));
     }
-    Ok(respond(observe(&app, event, client, terminal).await?.map(|answer| match answer {
+    let (last_words, hook_id) = (held::last_words(&event), event.hook_id()?.to_owned());
+    let answer = observe(&app, event, client, terminal).await?;
+    if let Some((kind, words)) = last_words.filter(|_| answer.is_none()) {
+        holdups::halt(&app, &hook_id, kind, &words).await?;
+    }
+    Ok(respond(answer.map(|answer| match answer {
         Answer::KeepGoing(_) => json!({ "decision": "block", "reason": wording::answer(&answer) }),
         _ => json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": wording::answer(&answer) } }),
     })))

@@ -3,7 +3,7 @@
 
 use axum::{
     body::Bytes,
-    extract::{FromRequest, Request},
+    extract::{self, FromRequest},
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -14,6 +14,7 @@ use crate::{
     agents::tool_call,
     domain::{
         guard::{Call, Origin},
+        holdups::Request,
         sessions::{Moment, Observation, Terminal, TodoEdit},
     },
     error::{Error, Result},
@@ -25,8 +26,8 @@ pub struct HookEvent {
     #[serde(default)]
     pub hook_event_name: String,
     cwd: Option<String>,
-    agent_id: Option<String>,
-    source: Option<String>,
+    pub(super) agent_id: Option<String>,
+    pub(super) source: Option<String>,
     reason: Option<String>,
     tool_name: Option<String>,
     tool_input: Option<Box<RawValue>>,
@@ -35,6 +36,8 @@ pub struct HookEvent {
     message: Option<String>,
     notification_type: Option<String>,
     stop_hook_active: Option<bool>,
+    pub(super) last_assistant_message: Option<Box<RawValue>>,
+    pub(super) error: Option<Box<RawValue>>,
     #[serde(skip)]
     todo: Option<TodoEdit>,
 }
@@ -43,7 +46,7 @@ pub struct HookEvent {
 impl<S: Send + Sync> FromRequest<S> for HookEvent {
     type Rejection = Error;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
+    async fn from_request(request: extract::Request, state: &S) -> Result<Self> {
         let body = Bytes::from_request(request, state).await?;
         let mut event: Self = serde_json::from_slice(&body).map_err(|error| {
             Error::invalid(format!(
@@ -70,10 +73,24 @@ impl HookEvent {
     }
 
     /// The tool call that is about to be made, if the guard has to see it.
-    pub fn take_call(&mut self, client: Client, attempt: Option<String>) -> Option<(Origin, Call)> {
-        let input = self.tool_input.take().filter(|_| self.hook_event_name == "PreToolUse")?;
-        let call = tool_call::read(self.tool_name.as_deref()?, input.get(), self.cwd.clone())?;
+    pub fn guarded_call(&self, client: Client, attempt: Option<String>) -> Option<(Origin, Call)> {
+        let call = (self.hook_event_name == "PreToolUse").then(|| self.call())??;
         Some((Origin { client, hook_id: self.session_id.clone(), attempt }, call))
+    }
+
+    pub(super) fn call(&self) -> Option<Call> {
+        tool_call::read(self.tool_name.as_deref()?, self.tool_input.as_ref()?.get(), self.cwd.clone())
+    }
+
+    /// The call, with all its arguments.
+    pub(super) fn request(&self) -> Option<Request> {
+        Some(Request {
+            hook_id: self.session_id.clone(),
+            subagent: self.agent_id.clone(),
+            tool: self.tool_name.clone()?,
+            folder: self.cwd.clone(),
+            input: serde_json::from_str(self.tool_input.as_ref()?.get()).ok()?,
+        })
     }
 
     /// `None` for an event that says nothing about the session's status.

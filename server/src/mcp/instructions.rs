@@ -15,9 +15,9 @@ pub fn text(rules: &Rules) -> String {
     };
     format!(
         "\
-relaybay is the board on which the owner follows your work. Start with project_snapshot, then pick a \
-task or make one with task_create. Move it with task_set_stage and report with report_add, keeping \
-next_step, waiting_on and progress current.
+relaybay is the board on which the owner follows your work. Start with project_snapshot, then get a \
+task with task_claim or task_create. Move it with task_set_stage and report with report_add, keeping \
+next_step and progress current.
 
 - The snapshot's first line names the rules; rules_get has them in full. {unmet}
 - Stages: plan, dev, review, test, live, done. A task is named by its key, such as acme-shop-12.
@@ -38,8 +38,8 @@ Never put a secret into relaybay: write a reference, such as $DB_PASSWORD.
 claim_handoff, and end it with complete_handoff.
 - {report_format}
 - `progress` sums up all the work so far: rewrite it with each report.
-- When the work needs a decision, set `waiting_on` to who makes it (\"owner\" for the owner). Record \
-the outcome with decision_add.
+- Ask the owner for a decision with question_ask. If someone else must act, set `waiting_on`. Record \
+outcomes with decision_add.
 - Before you decide or investigate something, look for it with memory_search. Keep what later sessions \
 should know with memory_add. The project's spec and runbooks are in doc_list.
 - An omitted field stays as it is and \"-\" clears it. If your copy of a tool's schema lacks a field, \

@@ -82,6 +82,7 @@ fn task_schema() -> String {
             FieldKind::Stage => Stage::ALL.iter().join(", "),
             FieldKind::Size => Size::ALL.iter().join(", "),
             FieldKind::Integer => "integer".into(),
+            FieldKind::Tasks => "list of task keys".into(),
             FieldKind::Flag => "boolean".into(),
         };
         let clear = if field.can_be_cleared() { r#"`"-"`, `""` or `null`"# } else { "cannot be cleared" };

@@ -1,10 +1,12 @@
 //! A row of the Inbox: one task, with every reason on it.
 
+mod holdup;
 mod reason;
 
 use leptos::{html, prelude::*};
 use shared::{Reason, TaskId};
 
+pub use self::holdup::{Allowances, HoldupRow};
 use self::reason::ReasonLine;
 use super::{
     card::review_tag,
@@ -15,13 +17,13 @@ use super::{
 };
 use crate::state::{
     clock::Clock,
-    inbox::{Entry, Inbox},
+    inbox::{Entry, Inbox, RowId},
 };
 
 #[component]
 pub fn Row(
     first: Entry,
-    selected: RwSignal<Option<TaskId>>,
+    selected: RwSignal<Option<RowId>>,
     writing: RwSignal<Option<TaskId>>,
 ) -> impl IntoView {
     let (inbox, clock) = (expect_context::<Inbox>(), expect_context::<Clock>());
@@ -39,9 +41,13 @@ pub fn Row(
     });
     let session = Memo::new(move |_| entry.read().card.session.clone());
     let (is_selected, element) =
-        (Memo::new(move |_| selected.get() == Some(id)), NodeRef::<html::Article>::new());
+        (Memo::new(move |_| selected.get() == Some(RowId::Task(id))), NodeRef::<html::Article>::new());
     Effect::new(move || element.get().filter(|_| is_selected.get()).iter().for_each(|it| scroll_to(it)));
 
+    let last_words = Memo::new(move |_| {
+        let (session, holdups) = (session.get()?.id, inbox.holdups.read());
+        holdups.open.iter().find(|it| it.session == session && it.kind.ends_the_turn())?.parts.first().cloned()
+    });
     let label = move |reason: Reason| match reason {
         Reason::Review => review_tag(&entry.read().card).into_any(),
         Reason::Reply => {
@@ -55,8 +61,8 @@ pub fn Row(
             class:selected=is_selected
             data-row=key.0.clone()
             node_ref=element
-            on:focusin=move |_| selected.set(Some(id))
-            on:click=move |_| selected.set(Some(id))
+            on:focusin=move |_| selected.set(Some(RowId::Task(id)))
+            on:click=move |_| selected.set(Some(RowId::Task(id)))
         >
             <div class="byline">
                 <span class="key">{key.0.clone()}</span>
@@ -70,6 +76,7 @@ pub fn Row(
             <For each=move || due.get() key=|reason| *reason let:reason>
                 <ReasonLine entry reason writing has_keys=Memo::new(move |_| is_selected.get() && due.read().first() == Some(&reason)) />
             </For>
+            {move || last_words.get().map(|words| view! { <div class="last-said">{holdup::part(words, false)}</div> })}
         </article>
     }
 }

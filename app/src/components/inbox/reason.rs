@@ -2,12 +2,12 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::hooks::{use_navigate, use_query_map};
-use shared::{Card, Comment, Mute, NewComment, Reason, TaskFields, TaskId, Written};
+use shared::{Card, Comment, Mute, NewComment, Question, Reason, TaskFields, TaskId, Written};
 
 use crate::{
     api,
     components::{
-        ask::Ask, button::Button, form::Select, keys::shortcut_when, panel::has_panel, plan::PlanAnswers,
+        ask::Ask, button::Button, form::Select, keys::shortcut_when, panel::has_panel, plan::PlanAnswers, question::QuestionForm,
         words,
     },
     state::{inbox::Entry, toasts::Toasts},
@@ -47,7 +47,7 @@ impl Actions {
                         .await,
                 );
             }),
-            Reason::Review | Reason::Waiting | Reason::Warning => {}
+            Reason::Question | Reason::Review | Reason::Waiting | Reason::Warning => {}
         }
     }
 
@@ -65,6 +65,7 @@ impl Actions {
         let agree = move |label| view! { <Button primary=true hint="A" on:click=move |_| self.agree()>{label}</Button> };
         let write = move |primary, label| view! { <Button primary hint="R" on:click=move |_| self.write()>{label}</Button> };
         match self.reason {
+            Reason::Question => ().into_any(),
             Reason::Plan => self.plan.buttons().into_any(),
             Reason::Review => view! { <Button primary=true hint="↵" on:click=move |_| self.open.run(())>"Review it"</Button> }.into_any(),
             Reason::Reply => (agree("Mark as read"), write(false, "Reply…")).into_any(),
@@ -77,6 +78,7 @@ impl Actions {
 
 fn about(Entry { card, detail }: &Entry, reason: Reason) -> String {
     let parts = match reason {
+        Reason::Question => Vec::new(),
         Reason::Plan => return words::numbered(&detail.plan_steps),
         Reason::Warning => return card.attention.warnings.join(" "),
         Reason::Review => vec![detail.report.clone()],
@@ -139,9 +141,16 @@ pub fn ReasonLine(
         let path = actions.path("/comments");
         async move { api::post::<Written<Comment>>(&path, &NewComment { body }).await }
     };
+    let is_a_question = reason == Reason::Question;
+    // The question that is being answered stays, whatever becomes of it.
+    let question = Memo::new(move |shown: Option<&Option<Question>>| match shown.filter(|_| actions.replying.get()) {
+        Some(shown) => shown.clone(),
+        None => entry.read().card.attention.questions.first().filter(|_| is_a_question).cloned(),
+    });
     view! {
         <div class="reason" class:has-keys=has_keys data-reason=reason.as_str()>
             <p class="about">{move || about(&entry.read(), reason)}</p>
+            {move || question.get().map(|question| view! { <QuestionForm task=actions.path("") question writing=actions.replying listens=Signal::derive(listens) /> })}
             {(reason == Reason::Plan).then(|| actions.plan.notice())}
             <div class="row">
                 {actions.buttons()}
@@ -150,7 +159,7 @@ pub fn ReasonLine(
                 <Button quiet=true hint="E" on:click=move |_| actions.mute(None)>"Dismiss"</Button>
             </div>
             {actions.plan.form()}
-            <Show when=move || actions.replying.get()>
+            <Show when=move || actions.replying.get() && !is_a_question>
                 <Ask key=actions.path("/comments") label="Write to the agent" action="Send" send=reply on_close=move || actions.replying.set(false) />
             </Show>
         </div>

@@ -38,7 +38,7 @@ pub fn TryCommand(project: String, stands: Stands) -> impl IntoView {
     }
 }
 
-fn ruling(Ruling { decision, reason, touches }: Ruling) -> impl IntoView {
+fn ruling(Ruling { decision, reason, touches, .. }: Ruling) -> impl IntoView {
     let (tone, word) = words::outcome(decision);
     let touches_none = touches.is_empty();
     let row = |touch: Touch| {

@@ -1,6 +1,8 @@
 //! A task in full, as the board's panel and the task's own page both show it.
 
+mod assign;
 mod binding;
+mod changes;
 mod decisions;
 mod details;
 mod field;
@@ -12,7 +14,7 @@ use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_query_map};
 use shared::{Field, LiveEvent};
 
-use self::{decisions::Decisions, details::Details, overview::Overview, plan::PlanTab, reports::Reports};
+use self::{assign::Assign, changes::ChangesTab, decisions::Decisions, details::Details, overview::Overview, plan::PlanTab, reports::Reports};
 use super::{
     button::Button,
     card::marks,
@@ -33,6 +35,7 @@ enum Tab {
     Overview,
     Plan,
     Review,
+    Changes,
     Reports,
     Decisions,
     Details,
@@ -40,10 +43,11 @@ enum Tab {
 }
 
 /// With each tab's name in the URL, and its label.
-const TABS: [(Tab, &str, &str); 7] = [
+const TABS: [(Tab, &str, &str); 8] = [
     (Tab::Overview, "overview", "Overview"),
     (Tab::Plan, "plan", "Plan"),
     (Tab::Review, "review", "Review"),
+    (Tab::Changes, "changes", "Changes"),
     (Tab::Reports, "reports", "Reports"),
     (Tab::Decisions, "decisions", "Decisions"),
     (Tab::Details, "details", "Details"),
@@ -71,7 +75,7 @@ pub fn TaskView(key: String, children: Children) -> impl IntoView {
         <div class="task">
             <div class="top">
                 <span class="key one-line">{key}</span>
-                <Show when=move || task.remote.is_done()><DesktopLink task /><HandOff task /></Show>
+                <Show when=move || task.remote.is_done()><DesktopLink task /><Assign task /><HandOff task /></Show>
                 {children()}
             </div>
             <Loaded remote=task.remote>
@@ -145,7 +149,7 @@ fn Tabs(task: OpenTask) -> impl IntoView {
             }
             Tab::Reports => count(&task.reports),
             Tab::Decisions => count(&task.decisions),
-            Tab::Overview | Tab::Details | Tab::Timeline => String::new(),
+            Tab::Overview | Tab::Changes | Tab::Details | Tab::Timeline => String::new(),
         });
         view! { <a href=href aria-current=move || (current.get() == tab).then_some("page")>{label} {count}</a> }
     };
@@ -157,13 +161,14 @@ fn Tabs(task: OpenTask) -> impl IntoView {
                 Tab::Overview => view! { <Overview task /> }.into_any(),
                 Tab::Plan => view! { <PlanTab task /> }.into_any(),
                 Tab::Review => view! { <ReviewTab task /> }.into_any(),
+                Tab::Changes => view! { <ChangesTab task /> }.into_any(),
                 Tab::Details => view! { <Details task /> }.into_any(),
                 Tab::Reports => view! { <Reports task /> }.into_any(),
                 Tab::Decisions => view! { <Decisions task /> }.into_any(),
                 Tab::Timeline => view! { <Feed scope=Scope::Task(key.get()) /> }.into_any(),
             }}
         </div>
-        <Show when=move || matches!(current.get(), Tab::Overview | Tab::Plan | Tab::Review)><Thread task /></Show>
+        <Show when=move || matches!(current.get(), Tab::Overview | Tab::Plan | Tab::Review | Tab::Changes)><Thread task /></Show>
     }
 }
 

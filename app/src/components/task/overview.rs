@@ -11,6 +11,7 @@ use crate::{
     components::{
         button::Button,
         feed::{Feed, Scope},
+        question::QuestionForm,
         tag::{Tone, tag},
     },
     state::task::OpenTask,
@@ -20,11 +21,15 @@ use crate::{
 pub fn Overview(task: OpenTask) -> impl IntoView {
     let section =
         move |field: Field| view! { <section><h3>{field.spec().label}</h3>{editor(task, field)}</section> };
+    let questions = task.select(|task| task.card.attention.questions.clone());
     view! {
+        <For each=move || questions.get() key=Clone::clone let:question>
+            <section class="item reason" aria-label="Question"><QuestionForm task=task.path("") question writing=RwSignal::new(false) listens=false /></section>
+        </For>
         <dl class="fields">
             <dt>{Field::NextStep.spec().label}</dt>
             <dd>{editor(task, Field::NextStep)} <Stale task /></dd>
-            {[Field::WaitingOn, Field::StageNote].map(|field| row(task, field))}
+            {[Field::WaitingOn, Field::BlockedBy, Field::StageNote].map(|field| row(task, field))}
             <dt>"Session"</dt>
             <dd><BoundSession task /></dd>
         </dl>

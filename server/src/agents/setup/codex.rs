@@ -10,6 +10,7 @@ use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, value};
 
 use super::{Edit, Installed, RELAYOS, Registration, SERVER, folder, hooks};
 use crate::{
+    domain::holdups::LONGEST_UNATTENDED,
     json::{self, Object},
     text_file,
 };
@@ -98,7 +99,7 @@ pub fn handler(wanted: &Registration) -> Result<Value> {
 
 fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {
     let forward = handler(wanted)?;
-    Ok(hooks::EVENTS.into_iter().chain(["Interrupt"]).map(|event| (event, forward.clone())).collect())
+    Ok(hooks::EVENTS.into_iter().chain(["Interrupt"]).map(|event| (event, hooks::timed_for(event, forward.clone(), LONGEST_UNATTENDED))).collect())
 }
 
 fn parse(text: &str) -> Result<DocumentMut> {

@@ -1,6 +1,6 @@
 //! relaybay's entries in a `hooks` table, which has the same shape in both clients.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -24,6 +24,14 @@ pub const EVENTS: [&str; 7] = [
 pub fn handler(wanted: &Registration, args: &[&str], timeout_seconds: u64) -> Result<Value> {
     let command = shlex::try_join(std::iter::once(wanted.binary.as_str()).chain(wanted.args(args)))?;
     Ok(json!({ "type": "command", "command": command, "timeout": timeout_seconds }))
+}
+
+/// The hook for PermissionRequest waits for the owner.
+pub fn timed_for(event: &str, mut handler: Value, longest_hold: Duration) -> Value {
+    if event == "PermissionRequest" {
+        handler["timeout"] = (longest_hold.as_secs() + 60).into();
+    }
+    handler
 }
 
 /// The words of `handler`, if it runs `relaybay hook`, from wherever that was installed.

@@ -17,5 +17,5 @@ pub(super) use self::{
     delivery::{count_unread, deliver, remind, take_back},
     read::on_steps,
     wake::wake_codex_sessions,
-    write::{Draft, tell, tell_session},
+    write::{Draft, announce, tell, tell_session},
 };

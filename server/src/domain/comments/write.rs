@@ -1,6 +1,6 @@
 //! Writing comments, and marking them read.
 
-use shared::{
+use shared::{Actor, 
     Card, Change, Comment, CommentId, ItemKind, NewComment, Reason, Role, SessionId, TaskKey, Timestamp,
     Written, excerpt, limits,
 };
@@ -60,10 +60,18 @@ pub async fn post(app: &App, caller: Caller, thread: Thread, new: NewComment) ->
 }
 
 /// Tells the task's agent of a decision that the owner has just made.
-pub async fn tell(w: &mut Write<'_>, card: &Card, draft: Draft) -> Result<()> {
+pub async fn tell(w: &mut Write<'_>, card: &Card, draft: Draft) -> Result<CommentId> {
     let place = Place::from(card.clone());
     mark_read(w, &place, Role::Agent, None).await?;
-    insert(w, &place, draft).await.map(drop)
+    Ok(insert(w, &place, draft).await?.id)
+}
+
+/// relaybay's own words, which travel as the owner's do. So they must hold nothing that an agent wrote.
+pub async fn announce(w: &mut Write<'_>, card: &Card, body: String) -> Result<()> {
+    let caller = std::mem::replace(&mut w.actor, Actor { name: Some("relaybay".into()), ..Role::Owner.into() });
+    let written = insert(w, &Place::from(card.clone()), body.into()).await;
+    w.actor = caller;
+    written.map(drop)
 }
 
 /// The same for a session, unless it has been merged into another since.

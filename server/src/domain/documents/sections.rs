@@ -117,10 +117,7 @@ impl Span {
         if text[start..self.whole.end].trim() == body.trim() {
             return Ok(text.into());
         }
-        let new = [text[..start].trim_end_matches('
-'), body, after].into_iter().filter(|part| !part.is_empty()).join("
-
-");
+        let new = [text[..start].trim_end_matches('\n'), body, after].into_iter().filter(|part| !part.is_empty()).join("\n\n");
         if !after.is_empty() && !sections(&new).iter().any(|span| span.whole.start == new.len() - after.len()) {
             return Err(Error::invalid("`body` leaves a code fence or an HTML comment open, which would swallow the sections after it. Close it."));
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use async_stream::try_stream;
 use futures::Stream;
 use itertools::Itertools;
-use shared::{Change, Event, EventId, LiveEvent, PING_SECONDS, StreamMessage};
+use shared::{Change, Event, EventId, LiveEvent, PING_SECONDS, Role, StreamMessage};
 use tokio::time::sleep;
 
 use super::{after, head};
@@ -24,12 +24,14 @@ const BATCH: u32 = 200;
 /// Every event after `since`, or from now on, until the server stops.
 pub fn follow(
     app: App,
+    role: Role,
     since: Option<EventId>,
     build: &'static str,
 ) -> impl Stream<Item = Result<StreamMessage>> {
     try_stream! {
         let mut bus = app.store.subscribe();
         let mut presence = app.presence.follow();
+        let mut holdups = (role == Role::Owner).then(|| app.holdups.follow());
         let mut cursor = match since {
             Some(since) => since,
             None => head(&mut *app.store.pool().acquire().await?).await?,
@@ -53,6 +55,7 @@ pub fn follow(
                 _ = bus.recv() => None,
                 () = app.stopping.cancelled() => None,
                 changes = presence.next() => Some(changes),
+                Some(_) = async { holdups.as_mut()?.changed().await.ok() } => Some(vec![StreamMessage::Holdups]),
                 () = sleep(Duration::from_secs(PING_SECONDS.into())) => Some(vec![StreamMessage::Ping]),
             };
             behind = news.is_none();

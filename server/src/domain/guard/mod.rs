@@ -26,6 +26,7 @@ pub use self::{
 use self::{call::Intent, ruling::Findings};
 use super::{
     App, atlas,
+    holdups::{self, Request},
     folders::{ProjectPaths, real_path},
 };
 use crate::error::{Error, Result};
@@ -48,7 +49,8 @@ pub struct Judged {
     pub entry: Option<Entry>,
 }
 
-pub async fn judge(app: &App, origin: &Origin, call: Call) -> Result<Judged> {
+/// With a `request`, an `ask` that the client cannot put to the owner goes to the Inbox.
+pub async fn judge(app: &App, origin: &Origin, call: Call, request: Option<Request>) -> Result<Judged> {
     let (call, intent) = read(app, call).await?;
     let atlas = atlas::current(app).await?;
     let findings = Findings::of(&atlas, intent);
@@ -56,7 +58,11 @@ pub async fn judge(app: &App, origin: &Origin, call: Call) -> Result<Judged> {
         true => project_of(&mut *app.store.pool().acquire().await?, origin, &call).await?,
         false => None,
     };
-    Ok(conclude(findings, project.as_ref(), origin, &call))
+    let mut ruling = findings.rule(project.as_ref());
+    if let Some(request) = request.filter(|_| ruling.decision == Outcome::Ask) {
+        holdups::settle_for_codex(app, request, &mut ruling).await?;
+    }
+    Ok(conclude(ruling, origin, &call))
 }
 
 /// What an agent in the project would be told. Nothing runs, and nothing is journalled.
@@ -80,8 +86,8 @@ async fn read(app: &App, call: Call) -> Result<(Call, Intent)> {
     reading.await.map_err(|_| Error::panicked())
 }
 
-fn conclude(findings: Findings, project: Option<&Slug>, origin: &Origin, call: &Call) -> Judged {
-    let ruling = for_client(findings.rule(project), origin.client);
+fn conclude(ruling: Ruling, origin: &Origin, call: &Call) -> Judged {
+    let ruling = for_client(ruling, origin.client);
     Judged { entry: Entry::of(&ruling, origin, call), ruling }
 }
 

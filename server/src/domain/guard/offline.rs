@@ -31,7 +31,7 @@ async fn with_database(home: &Home, origin: &Origin, call: &Call, intent: Intent
     let db = &mut store::read_only(&home.database()).await?;
     let findings = Findings::of(&Atlas::load(db, &policy::file::read_valid(home)).await?, intent);
     let project = if findings.depend_on_the_caller() { project_of(db, origin, call).await? } else { None };
-    let judged = conclude(findings, project.as_ref(), origin, call);
+    let judged = conclude(findings.rule(project.as_ref()), origin, call);
     // A full disk must not turn a refusal into silence.
     _ = judged.entry.map(|entry| entry.spool(home));
     Ok(judged.ruling)

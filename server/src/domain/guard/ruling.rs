@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use shared::{Capability, GuardMode, Level, Outcome, Ruling, Slug, StandId, Touch};
+use shared::{StandKind, Capability, GuardMode, Level, Outcome, Ruling, Slug, StandId, Touch};
 
 use super::{
     act::{Act, Effect, Rule},
@@ -53,8 +53,9 @@ impl Findings {
             }
             bearers
         };
-        let hits = self.hits.into_iter().flat_map(callers_own).filter(|hit| hit.is_guarded);
-        let hits = hits
+        let hits = self.hits.into_iter().flat_map(callers_own).collect_vec();
+        let is_on_live = hits.iter().any(|hit| hit.touch.kind == StandKind::Live);
+        let hits = hits.into_iter().filter(|hit| hit.is_guarded)
             .sorted_by_key(|hit| (Reverse((hit.touch.decision, hit.effect)), hit.touch.level))
             .unique_by(|hit| hit.stand)
             .collect_vec();
@@ -68,7 +69,7 @@ impl Findings {
             (None, Some(worst)) => (worst.touch.decision, worst.reason()),
             (None, None) => (Outcome::Pass, "It touches no guarded stand.".into()),
         };
-        Ruling { decision, reason, touches: hits.into_iter().map(|hit| hit.touch).collect() }
+        Ruling { decision, reason, is_on_live, touches: hits.into_iter().map(|hit| hit.touch).collect() }
     }
 }
 

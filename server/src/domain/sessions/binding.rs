@@ -57,7 +57,7 @@ pub async fn assign(app: &App, caller: Caller, task: String, session: SessionId)
     .await
 }
 
-async fn rebind(w: &mut Write<'_>, card: &mut Card, session: SessionRef) -> Result<Bound> {
+pub async fn rebind(w: &mut Write<'_>, card: &mut Card, session: SessionRef) -> Result<Bound> {
     let id = session.id;
     if card.session.replace(session).is_some_and(|old| old.id == id) {
         return Ok(Bound::Already);

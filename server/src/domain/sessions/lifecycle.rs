@@ -42,6 +42,7 @@ pub async fn end(w: &mut Write<'_>, session: &Tracked, activity: String, keep_ta
     if let Some(hook_id) = session.hook_id.as_ref().filter(|_| !session.has_ended()) {
         set_status(w, &mut session.clone(), Status::Ended, activity).await?;
         w.app.presence.forget(hook_id);
+        w.app.holdups.forget(hook_id);
     }
     if !keep_tasks {
         handoffs::abandon_claims(w, session.id).await?;
@@ -50,6 +51,19 @@ pub async fn end(w: &mut Write<'_>, session: &Tracked, activity: String, keep_ta
         binding::release_all(w, session.id).await?;
     }
     Ok(())
+}
+
+/// The owner has answered what it waited for. Its next hook comes only once the call is over.
+pub async fn go_on(app: &App, hook_id: String) -> Result<Written<()>> {
+    app.write(Role::Agent.into(), async move |w| {
+        let session = Tracked::by_hook(&mut w.tx.db, &hook_id).await?;
+        let is_free = |session: &Tracked| session.status == Some(Status::Waiting) && !w.app.holdups.has_any_of(&hook_id);
+        let Some(mut session) = session.filter(is_free) else { return Ok(()) };
+        let (activity, asker) = w.app.presence.edit(&hook_id, |entry| (entry.shown.activity.insert("answered on the board".into()).clone(), entry.asker.take()));
+        w.act_as(session.to_ref(&w.app.settings));
+        set_status(w, &mut session, asker.map_or(Status::Working, |(_, before)| before), activity).await
+    })
+    .await
 }
 
 /// For a session whose end nothing reported. If it was alive after all, its next hook brings it back.

@@ -25,9 +25,9 @@ pub use self::{
     todo::TodoEdit,
 };
 pub(super) use self::{
-    binding::{bindings, open_binding, take_up, work_on},
+    binding::{bindings, open_binding, rebind, take_up, work_on},
     identity::identify,
-    lifecycle::watch_all,
+    lifecycle::{go_on, watch_all},
     names::answering_to,
     read::by_ids,
     todo::todo_of,

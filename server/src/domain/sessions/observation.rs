@@ -48,7 +48,7 @@ pub enum Moment {
 }
 
 /// What `relaybay hook` knows of its surroundings. It travels in the query string.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Terminal {
     pub process: Option<String>,

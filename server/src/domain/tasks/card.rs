@@ -1,7 +1,7 @@
 //! A card's way to and from its row.
 
 use shared::{
-    Attention, Card, HandoffSummary, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug, Stage,
+    Attention, Blocker, Card, HandoffSummary, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug, Stage,
     TaskId, TaskKey, Timestamp, excerpt, limits,
 };
 use sqlx::{SqliteConnection, types::Json};
@@ -44,6 +44,7 @@ pub struct CardRow {
     pub plan: Option<Json<PlanSummary>>,
     pub review: Option<Json<ReviewSummary>>,
     pub handoff: Option<Json<HandoffSummary>>,
+    pub blocked_by: Option<Json<Vec<Blocker>>>,
     pub attention: Json<Attention>,
     pub version: i64,
     pub created_at: Timestamp,
@@ -78,6 +79,7 @@ impl CardRow {
             plan: self.plan.map(|plan| plan.0),
             review: self.review.map(|review| review.0),
             handoff: self.handoff.map(|handoff| handoff.0),
+            blocked_by: self.blocked_by.map(|blockers| blockers.0).unwrap_or_default(),
             attention: self.attention.0,
             version: self.version,
             created_at: self.created_at,
@@ -149,7 +151,7 @@ pub async fn store(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
         "UPDATE task SET title = ?, stage = ?, stage_note = ?, size = ?, priority = ?, waiting_on = ?,
              next_step = ?, next_step_stale = ?, branch = ?, doc_path = ?, tracker_name = ?,
              tracker_ref = ?, tracker_url = ?, tracker_logged = ?, session_id = ?, version = ?,
-             updated_at = ?, closed_at = ?, plan = ?, review = ?, attention = ?
+             updated_at = ?, closed_at = ?, plan = ?, review = ?, attention = ?, blocked_by = ?
          WHERE id = ?",
         card.title,
         card.stage,
@@ -172,6 +174,7 @@ pub async fn store(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
         card.plan.as_ref().map(Json),
         card.review.map(Json),
         Json(&card.attention),
+        Some(Json(&card.blocked_by)).filter(|blockers| !blockers.is_empty()),
         card.id,
     )
     .execute(&mut w.tx.db)

@@ -3,7 +3,7 @@
 use shared::{Card, Change, ItemKind, Stage, TaskFields, TaskKey, Written};
 use sqlx::types::Json;
 
-use super::{card, fields, tracker};
+use super::{card, dependencies, fields, tracker};
 use crate::{
     domain::{App, Caller, Write, projects, search, sessions, text::Door},
     error::{Error, Result},
@@ -36,6 +36,10 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
         card::mark(&mut card, &w.app.settings);
 
         insert(w, &mut card).await?;
+        if let Some(Some(keys)) = &fields.blocked_by {
+            dependencies::set(w, &mut card, keys).await?;
+            card::store(w, &mut card).await?;
+        }
         fields::save_texts(w, card.id, &fields).await?;
         search::refresh(&mut w.tx.db, ItemKind::Task, card.id.0).await?;
         tracker::record(w, &Card::default(), &card).await?;

@@ -1,7 +1,9 @@
 //! Tasks: creating, changing and reading them.
 
 mod card;
+mod claim;
 mod create;
+mod dependencies;
 mod fields;
 mod read;
 mod tracker;
@@ -14,6 +16,7 @@ pub(super) use self::{
     update::{Cause, apply},
 };
 pub use self::{
+    claim::{Wanted, claim, hand_to, start_commands},
     create::create,
     read::{Filter, board, get, list},
     update::{Updated, update},

@@ -4,7 +4,7 @@ use shared::{
     Card, Change, Field, FieldChange, ItemKind, Reason, Role, Stage, TaskFields, Written, excerpt, limits,
 };
 
-use super::{card, fields, tracker};
+use super::{card, dependencies, fields, tracker};
 use crate::{
     domain::{App, Caller, Write, inbox, rules, search, sessions, text::Door},
     error::{Error, Result},
@@ -55,6 +55,9 @@ pub async fn update(
 pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: Cause) -> Result<Updated> {
     let mut card = before.clone();
     card.assign(fields);
+    if let Some(keys) = &fields.blocked_by {
+        dependencies::set(w, &mut card, keys.as_deref().unwrap_or_default()).await?;
+    }
     let moved_from = (card.stage != before.stage).then_some(before.stage);
     if moved_from.is_some() {
         card.stage_note = fields.stage_note.clone().flatten();
@@ -79,7 +82,9 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     }
 
     if let Some(from) = moved_from {
-        let warnings = rules::check_move(w, &card).await?;
+        let mut warnings = rules::check_move(w, &card).await?;
+        let blockers = card.open_blockers().filter(|_| card.stage > from);
+        warnings.extend(blockers.map(|keys| format!("Warning: {} is still blocked by {keys}.", card.key)));
         w.warnings.extend_from_slice(&warnings);
         // The owner is told of their own move's warnings as they make it.
         card.attention.warnings = if w.actor.role == Role::Agent { warnings.clone() } else { Vec::new() };
@@ -102,6 +107,9 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     if card != before || !changed.is_empty() {
         tracker::record(w, &before, &card).await?;
         card::save(w, &mut card).await?;
+    }
+    if (before.stage == Stage::Done) != (card.stage == Stage::Done) {
+        dependencies::pass_on(w, &card).await?;
     }
     if changed.iter().any(|field| SEARCHED.contains(field)) {
         search::refresh(&mut w.tx.db, ItemKind::Task, card.id.0).await?;

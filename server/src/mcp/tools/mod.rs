@@ -2,6 +2,7 @@
 
 mod bindings;
 mod blocks;
+mod claims;
 mod comments;
 mod decisions;
 mod documents;
@@ -38,6 +39,8 @@ pub fn all() -> Toolbox {
         .with::<task_writes::TaskSetStage>()
         .with::<bindings::TaskBindSession>()
         .with::<bindings::TaskUnbindSession>()
+        .with::<claims::TaskClaim>()
+        .with::<claims::QuestionAsk>()
         .with::<reports::ReportAdd>()
         .with::<plans::PlanSet>()
         .with::<plans::PlanGet>()

@@ -1,6 +1,6 @@
 //! Reading tasks.
 
-use shared::{Binding, Card, Field, Report, Stage, Task, TaskText, TrackerEntry, excerpt};
+use shared::{Binding, Blocker, Card, Field, Report, Stage, Task, TaskText, TrackerEntry, excerpt};
 
 use super::prelude::*;
 use crate::domain::tasks::{self, Filter};
@@ -39,6 +39,7 @@ impl Tool for TaskList {
 fn list_line(card: &Card) -> String {
     let facts = [
         card.size.map(|size| format!("size {size}")),
+        card.open_blockers().map(|keys| format!("blocked by: {keys}")),
         card.waiting_on.as_ref().map(|who| format!("waiting on: {}", excerpt(who, 100))),
         answer::next_step(card, 100).map(|step| format!("next: {step}")),
         card.session.as_ref().map(|session| format!("session: {session}")),
@@ -68,7 +69,7 @@ impl Tool for TaskGet {
     }
 }
 
-fn in_full(task: &Task) -> String {
+pub fn in_full(task: &Task) -> String {
     let text = |title, text: &Option<TaskText>| {
         text.as_ref()
             .map(|text| format!("## {title}, by {}\n{}", text.author, answer::quote(&text.body.text)))
@@ -98,6 +99,8 @@ fn facts(card: &Card) -> String {
         ("version", Some(card.version.to_string())),
         ("size", card.value(Field::Size)),
         ("priority", card.value(Field::Priority).filter(|_| card.priority != 0)),
+        ("blocked by", Some(card.blocked_by.iter().map(blocker).join(", ")).filter(|keys| !keys.is_empty())),
+        ("open questions", Some(card.attention.questions.iter().map(|it| format!("“{}”", excerpt(&it.text, 200))).join(", ")).filter(|all| !all.is_empty())),
         ("waiting on", line(&card.waiting_on)),
         ("next step", answer::next_step(card, usize::MAX)),
         ("branch", card.branch.clone()),
@@ -114,6 +117,10 @@ fn facts(card: &Card) -> String {
         ("closed", card.closed_at.as_ref().map(answer::time)),
     ];
     facts.iter().filter_map(|(name, value)| Some(format!("- {name}: {}", value.as_ref()?))).join("\n")
+}
+
+fn blocker(Blocker { key, done }: &Blocker) -> String {
+    format!("{key}{}", if *done { " (done)" } else { "" })
 }
 
 fn binding(Binding { session, bound_at, unbound_at }: &Binding) -> String {

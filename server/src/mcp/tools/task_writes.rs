@@ -21,6 +21,8 @@ struct Fields {
     size: Option<SizeOrNone>,
     /// Higher is listed first
     priority: Option<i32>,
+    /// Keys of tasks to finish first
+    blocked_by: Option<Vec<String>>,
     /// Who acts next
     waiting_on: Option<String>,
     next_step: Option<String>,
@@ -45,6 +47,7 @@ impl Fields {
             stage_note: edit(self.stage_note),
             size: self.size.map(|size| Size::parse(&size.0)),
             priority: self.priority,
+            blocked_by: self.blocked_by.map(Some),
             waiting_on: edit(self.waiting_on),
             next_step: edit(self.next_step),
             branch: edit(self.branch),

@@ -109,7 +109,7 @@ async fn survey(
     while let Some(prefix) = unseen.pop() {
         let folder = Path::new(root).join(&prefix);
         if is_start {
-            commits.insert(prefix.clone(), head(&Git::at(&folder)).await?);
+            commits.insert(prefix.clone(), Git::at(&folder).head().await?);
         }
         let Some(commit) = commits.get(&prefix) else {
             differing.push(prefix);
@@ -144,14 +144,6 @@ async fn survey(
         files
     };
     Ok(tokio::task::spawn_blocking(read).await?)
-}
-
-/// The empty tree stands in for a first commit that is yet to come.
-async fn head(git: &Git<'_>) -> anyhow::Result<String> {
-    match git.run(&["rev-parse", "--verify", "HEAD"]).await {
-        Ok(commit) => Ok(commit),
-        Err(_) => git.run(&["hash-object", "-t", "tree", "/dev/null"]).await,
-    }
 }
 
 async fn names_in_diff(git: &Git<'_>, flag: Option<&str>, commit: &str) -> anyhow::Result<Vec<String>> {
