@@ -54,6 +54,10 @@ for (const colorScheme of ['light', 'dark'] as const) {
         await expect(page.locator(loaded).first()).toBeVisible();
         await page.screenshot({ path: file(name) });
       }
+      await owner.visit('/p/acme-shop?task=acme-shop-9');
+      await page.getByRole('button', { name: 'Assign' }).click();
+      await expect(page.locator('.command').first()).toBeVisible();
+      await page.screenshot({ path: file('assign') });
       await owner.visit('/handoffs');
       await page.locator('.handoff-row .open').last().click();
       await expect(page.locator('.handoff .fields')).toBeVisible();

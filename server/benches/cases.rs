@@ -100,6 +100,10 @@ fn tools(bench: &mut Bench, corpus: &Corpus) {
         ("attach_file of 200 kB", WRITE, &|| json!({ "task": task(), "path": screenshot() })),
         ("comment_add", WRITE, &|| json!({ "task": task(), "body": words(30) })),
         ("comments_list", READ, &|| json!({ "task": task() })),
+        ("task_claim", WRITE, &|| {
+            server.call("task_create", json!({ "project": "extra", "title": words(6) }));
+            json!({ "project": "extra", "session": session() })
+        }),
         ("create_quick_handoff", WRITE, &new_handoff),
         ("read_latest_handoff", READ, &|| json!({})),
         ("list_handoffs", READ, &|| json!({})),

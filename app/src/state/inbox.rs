@@ -91,7 +91,7 @@ impl Inbox {
         let holdups = RwSignal::new(Holdups::default());
         let asked = Remote::new("/holdups".into(), move |all| holdups.set(all), |_| {});
         expect_context::<Live>().on_message(move |message| {
-            if matches!(message, StreamMessage::Holdups | StreamMessage::Ready { .. }) {
+            if *message == StreamMessage::Holdups {
                 asked.reload();
             }
         });

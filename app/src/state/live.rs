@@ -69,7 +69,7 @@ impl Live {
         });
     }
 
-    /// The same, with presence as well.
+    /// The same, with what is in no log as well.
     pub fn on_message(self, listener: impl Fn(&StreamMessage) + 'static) {
         let mut listeners = self.listeners.write_value();
         let id = listeners.last_key_value().map_or(0, |(last, _)| last + 1);
@@ -105,10 +105,14 @@ impl Live {
             return;
         };
 
+        // They are in no log, so nothing replays what became of them between two streams.
+        if matches!(message, StreamMessage::Ready { .. }) {
+            self.tell(&StreamMessage::Holdups);
+        }
         // A tab that takes over the stream may start it before or after this tab's cursor.
         let missed_events = match &message {
             StreamMessage::Ready { build, .. } if is_outdated(build) => return drop(location().reload()),
-            StreamMessage::Presence { .. } => return self.tell(&message),
+            StreamMessage::Presence { .. } | StreamMessage::Holdups => return self.tell(&message),
             StreamMessage::Resync { .. } => true,
             _ if message.cursor() <= cursor => return,
             StreamMessage::Update(update) => cursor != Some(EventId(update.event.id.0 - 1)),
