@@ -13,8 +13,7 @@ test('the card and the strip follow a session through its hooks', async ({ page,
   const strip = page.getByRole('navigation', { name: 'Live agents' });
 
   for (const [event, words] of [['PreToolUse', 'Bash'], ['PermissionRequest', 'waiting'], ['Stop', 'idle']] as const) {
-    if (event === 'PermissionRequest') void hooks.held();
-    else hooks.send(event);
+    void hooks.start(event);
     for (const place of [owner.card(task), strip]) await expect(place.locator('.status')).toContainText(`Cart${words}`);
   }
   await expect(page.getByRole('link', { name: 'Agents 1' })).toBeVisible();

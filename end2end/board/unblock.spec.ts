@@ -9,7 +9,7 @@ test('a permission shows the whole edit or command, and an allowance can be revo
   await owner.visit('/inbox');
   const hooks = new Hooks(server, 'h1', { env: { CLAUDE_PID: 'elsewhere' } });
   const row = page.locator('[data-holdup=permission]');
-  const edit = hooks.held({ tool_name: 'Edit', tool_input: { file_path: '/srv/a.ts', old_string: '<b>old</b>', new_string: 'new' } });
+  const edit = hooks.start('PermissionRequest', { tool_name: 'Edit', tool_input: { file_path: '/srv/a.ts', old_string: '<b>old</b>', new_string: 'new' } });
   await expect(row.locator('.argument')).toHaveText(['file_path /srv/a.ts', '<b>old</b>', 'new']);
   await expect(row.getByRole('button', { name: 'for the session' })).toBeHidden();
   await expect(async () => {
@@ -19,13 +19,13 @@ test('a permission shows the whole edit or command, and an allowance can be revo
   expect(await edit).toContain('"allow"');
 
   const command = { tool_name: 'Bash', tool_input: { command: 'make test' } };
-  const first = hooks.held(command);
+  const first = hooks.start('PermissionRequest', command);
   await row.getByRole('button', { name: 'for the session' }).click();
-  expect([await first, await hooks.held(command)]).toEqual(Array(2).fill(expect.stringContaining('"allow"')));
+  expect([await first, await hooks.start('PermissionRequest', command)]).toEqual(Array(2).fill(expect.stringContaining('"allow"')));
   const allowances = page.getByRole('region', { name: 'Allowed for a session' });
   await allowances.getByRole('button', { name: 'Revoke' }).click();
   await expect(allowances).toBeHidden();
-  const again = hooks.held(command);
+  const again = hooks.start('PermissionRequest', command);
   await row.getByRole('button', { name: 'Dismiss' }).click();
   expect(await again).toBe('');
 });

@@ -18,9 +18,9 @@ export class Hooks {
     return execFileSync(BINARY, args, { input, env, encoding: 'utf8' });
   }
 
-  /** The same for a PermissionRequest, whose hook waits for the owner. */
-  held(fields: object = {}): Promise<string> {
-    const { args, input, env } = this.run('PermissionRequest', fields);
+  /** The same, for a hook that may wait for the owner. */
+  start(name: string, fields: object = {}): Promise<string> {
+    const { args, input, env } = this.run(name, fields);
     return new Promise((resolve) => execFile(BINARY, args, { env }, (_, printed) => { resolve(printed); }).stdin?.end(input));
   }
 

@@ -77,8 +77,12 @@ impl<'a> Git<'a> {
     pub async fn head(&self) -> Result<String> {
         match self.run(&["rev-parse", "--verify", "HEAD"]).await {
             Ok(commit) => Ok(commit),
-            Err(_) => self.run(&["hash-object", "-t", "tree", "/dev/null"]).await,
+            Err(_) => self.empty_tree().await,
         }
+    }
+
+    pub async fn empty_tree(&self) -> Result<String> {
+        self.run(&["hash-object", "-t", "tree", "/dev/null"]).await
     }
 
     /// For a command with `-z`.

@@ -23,7 +23,12 @@ fn shop() -> Server {
 
 fn files(server: &Server) -> Vec<String> {
     let changes = server.get(&format!("/tasks/{TASK}/changes"));
-    changes["files"].as_array().unwrap().iter().map(|file| format!("{} {}", file["path"].as_str().unwrap(), file["lines"])).collect()
+    changes["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|file| format!("{} {}", file["path"].as_str().unwrap(), file["lines"]))
+        .collect()
 }
 
 fn diff(server: &Server, path: &str) -> Value {
@@ -39,7 +44,13 @@ fn a_branch_is_compared_with_its_merge_base_and_its_worktrees_uncommitted_work_c
     lines[3]["pieces"].to_string().has(r#"["fn","keyword"]"#).has("три");
 
     server.sandbox.git("shop", "worktree add ../feat feat");
-    let written = [("a.rs", "fn one() {}\n".into()), ("*.md", "new\n".into()), ("same.txt", "same\n".into()), ("big.txt", "a\n".repeat(600_000)), ("b.bin", "\0".into())];
+    let written = [
+        ("a.rs", "fn one() {}\n".into()),
+        ("*.md", "new\n".into()),
+        ("same.txt", "same\n".into()),
+        ("big.txt", "a\n".repeat(600_000)),
+        ("b.bin", "\0".into()),
+    ];
     written.iter().for_each(|(file, text): &(_, String)| server.sandbox.write(&format!("feat/{file}"), text));
     let index = || std::fs::read(server.sandbox.path("shop/.git/worktrees/feat/index")).unwrap();
     let before = index();
@@ -71,4 +82,11 @@ fn a_branch_and_a_path_are_data_and_nothing_of_the_repository_runs() {
     }
     assert!(!server.sandbox.path("shop/spied").exists());
     server.send(&server.agent_token, "GET", &format!("/api/v1{path}"), "").expect(403);
+}
+
+#[test]
+fn a_main_line_of_any_name_is_found() {
+    let server = shop();
+    server.sandbox.git("shop", "branch -m main stable");
+    assert_eq!(files(&server), ["a.rs [1,1]", "new.txt [0,0]"]);
 }

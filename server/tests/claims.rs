@@ -13,9 +13,14 @@ fn claimed(answer: &str) -> Option<&str> {
 #[test]
 fn eight_agents_take_each_of_twenty_tasks_once_and_only_after_its_blockers() {
     let server = Server::shop("");
-    let blockers = |number: usize| [number / 2, number / 5].into_iter().filter(|it| *it > 0).map(key).collect::<Vec<_>>();
+    let blockers = |number: usize| {
+        [number / 2, number / 5].into_iter().filter(|it| *it > 0).map(key).collect::<Vec<_>>()
+    };
     for number in 2..=20 {
-        server.call("task_create", in_shop(json!({ "title": "Work", "blocked_by": blockers(number), "priority": number % 3 })));
+        server.call(
+            "task_create",
+            in_shop(json!({ "title": "Work", "blocked_by": blockers(number), "priority": number % 3 })),
+        );
     }
     let (taken, finished) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
     let work = |agent: usize| {
@@ -23,7 +28,10 @@ fn eight_agents_take_each_of_twenty_tasks_once_and_only_after_its_blockers() {
             let answer = server.call("task_claim", in_shop(json!({ "session": format!("Agent {agent}") })));
             if let Some(task) = claimed(&answer) {
                 let number = task.rsplit('-').next().unwrap().parse().unwrap();
-                assert!(blockers(number).iter().all(|blocker| finished.lock().unwrap().contains(blocker)), "{task}");
+                assert!(
+                    blockers(number).iter().all(|blocker| finished.lock().unwrap().contains(blocker)),
+                    "{task}"
+                );
                 taken.lock().unwrap().push(number);
                 finished.lock().unwrap().push(task.to_owned());
                 server.call("task_set_stage", json!({ "task": task, "stage": "done" }));
@@ -40,8 +48,12 @@ fn eight_agents_take_each_of_twenty_tasks_once_and_only_after_its_blockers() {
 #[test]
 fn of_eight_claims_one_wins_and_the_others_learn_who_holds_it() {
     let server = Server::shop("");
-    let claim = |agent: usize| server.try_call("task_claim", json!({ "task": TASK, "session": format!("Agent {agent}") }));
-    let answers = thread::scope(|threads| [0, 1, 2, 3, 4, 5, 6, 7].map(|agent| threads.spawn(move || claim(agent))).map(|it| it.join().unwrap()));
+    let claim = |agent: usize| {
+        server.try_call("task_claim", json!({ "task": TASK, "session": format!("Agent {agent}") }))
+    };
+    let answers = thread::scope(|threads| {
+        [0, 1, 2, 3, 4, 5, 6, 7].map(|agent| threads.spawn(move || claim(agent))).map(|it| it.join().unwrap())
+    });
     let winner = answers.iter().position(Result::is_ok).unwrap();
     let refusals: Vec<_> = answers.into_iter().chain([claim(8)]).filter_map(Result::err).collect();
     assert_eq!(refusals.iter().filter(|it| it.contains(&format!("is held by Agent {winner}"))).count(), 8);
@@ -52,7 +64,10 @@ fn of_eight_claims_one_wins_and_the_others_learn_who_holds_it() {
 #[test]
 fn the_highest_priority_goes_first_and_a_dead_sessions_task_is_free_again() {
     let server = Server::shop("");
-    server.call("task_create", in_shop(json!({ "title": "Urgent", "priority": 5, "description": "The brief" })));
+    server.call(
+        "task_create",
+        in_shop(json!({ "title": "Urgent", "priority": 5, "description": "The brief" })),
+    );
     let [first, second] = ["h1", "h2"].map(|id| Agent::claude(&server, id));
     first.start();
     second.start();
@@ -86,7 +101,9 @@ fn a_blocker_of_another_project_warns_on_a_move_and_its_end_is_told() {
 #[test]
 fn a_cycle_is_refused_and_shown() {
     let server = Server::shop("");
-    (1..=2).for_each(|number| _ = server.call("task_create", in_shop(json!({ "title": "Next", "blocked_by": [key(number)] }))));
+    (1..=2).for_each(|number| {
+        _ = server.call("task_create", in_shop(json!({ "title": "Next", "blocked_by": [key(number)] })))
+    });
     let block = |keys: Value| server.refuse("task_update", json!({ "task": TASK, "blocked_by": keys }));
     block(json!([key(3)])).has("acme-shop-1 → acme-shop-3 → acme-shop-2 → acme-shop-1.");
     block(json!([TASK])).has("acme-shop-1 → acme-shop-1.");
@@ -101,7 +118,9 @@ fn assigning_binds_a_session_and_sends_it_the_brief() {
     server.on_task("task_update", json!({ "description": "Pay by card" }));
     let agent = Agent::claude(&server, "h1");
     agent.start();
-    server.api("POST", &format!("/tasks/{TASK}/assign"), json!({ "session": agent.session()["id"] })).expect(200);
+    server
+        .api("POST", &format!("/tasks/{TASK}/assign"), json!({ "session": agent.session()["id"] }))
+        .expect(200);
     assert!(agent.has_the_task());
     agent.prompt().has("Work on acme-shop-1").has("> Pay by card");
 

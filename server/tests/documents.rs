@@ -195,7 +195,8 @@ fn no_document_note_or_block_takes_a_secret() {
 #[test]
 fn a_section_edit_never_reaches_its_neighbours() {
     let server = Server::shop("");
-    let saved = "\u{feff}---\rtitle: x\r---\r# T\r\r## C\rc\r\r---\r## C#\rold\r\r---\r## Last <!-- omit -->\rkeep";
+    let saved =
+        "\u{feff}---\rtitle: x\r---\r# T\r\r## C\rc\r\r---\r## C#\rold\r\r---\r## Last <!-- omit -->\rkeep";
     server.call("doc_update", edit(0, saved)).has("“T”");
     read(&server, json!({})).has("Sections: t, c, c-2, last\n");
     server.call("doc_update", edit_of("last", 1, "keep")).has("unchanged");

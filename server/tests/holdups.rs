@@ -14,7 +14,11 @@ fn open(server: &Server) -> Vec<Value> {
 }
 
 fn choose(server: &Server, holdup: &Value, choice: &str, text: Option<&str>) -> Reply {
-    server.api("POST", &format!("/holdups/{}", holdup["id"].as_str().unwrap()), json!({ "choice": choice, "text": text }))
+    server.api(
+        "POST",
+        &format!("/holdups/{}", holdup["id"].as_str().unwrap()),
+        json!({ "choice": choice, "text": text }),
+    )
 }
 
 /// What the hook is answered, once `meanwhile` has seen the request.
@@ -47,8 +51,13 @@ fn only_the_owner_answers_and_the_command_is_masked_and_never_stored() {
     assert_eq!(decision, json!({ "behavior": "allow" }));
     assert_eq!(agent.state(), "working: answered on the board");
 
-    let decision = held(&server, &agent, bash(command), |holdup| _ = choose(&server, holdup, "deny", Some("Use staging")));
-    assert_eq!(decision, json!({ "behavior": "deny", "message": "The owner denied this on the relaybay board. Use staging" }));
+    let decision = held(&server, &agent, bash(command), |holdup| {
+        _ = choose(&server, holdup, "deny", Some("Use staging"))
+    });
+    assert_eq!(
+        decision,
+        json!({ "behavior": "deny", "message": "The owner denied this on the relaybay board. Use staging" })
+    );
     format!("{}{}", server.get("/activity"), server.log()).lacks("okapi");
 }
 
@@ -82,7 +91,11 @@ fn a_hook_that_dies_or_a_server_that_stops_allows_nothing() {
         let mut hook = server.sandbox.feed(&["hook"], &[("CLAUDE_PID", "elsewhere")], &payload);
         eventually(|| open(&server).len() == 1);
         let holdup = open(&server).remove(0);
-        if kills_the_hook { hook.kill().unwrap() } else { server.restart() }
+        if kills_the_hook {
+            hook.kill().unwrap()
+        } else {
+            server.restart()
+        }
         assert!(hook.wait_with_output().unwrap().stdout.is_empty());
         eventually(|| open(&server).is_empty());
         choose(&server, &holdup, "allow", None).expect(409);
@@ -93,7 +106,8 @@ fn a_hook_that_dies_or_a_server_that_stops_allows_nothing() {
 fn a_client_with_no_prompt_of_its_own_is_held_only_for_an_open_board_and_codex_only_on_request() {
     for config in ["", "hold_codex_approvals = true"] {
         let server = Server::shop(config);
-        let (unattended, codex) = (Agent::claude(&server, "h1").with("process=a&unattended=true"), Agent::codex(&server, "c1"));
+        let (unattended, codex) =
+            (Agent::claude(&server, "h1").with("process=a&unattended=true"), Agent::codex(&server, "c1"));
         let is_only_shown = |agent: &Agent| {
             assert!(agent.hook("PermissionRequest", bash("make")).is_null());
             assert_eq!(open(&server)[0]["choices"], json!(["dismiss"]));
@@ -120,7 +134,10 @@ fn an_allowance_is_for_one_command_of_one_session_until_revoked_and_never_for_li
     let [agent, other] = ["h1", "h2"].map(|id| Agent::claude(&server, id).with(ATTENDED));
     let dismiss = |holdup: &Value| _ = choose(&server, holdup, "dismiss", None);
     held(&server, &agent, bash("make"), |holdup| _ = choose(&server, holdup, "allow_for_session", None));
-    assert_eq!(agent.hook("PermissionRequest", bash("make"))["hookSpecificOutput"]["decision"]["behavior"], "allow");
+    assert_eq!(
+        agent.hook("PermissionRequest", bash("make"))["hookSpecificOutput"]["decision"]["behavior"],
+        "allow"
+    );
     let elsewhere = Agent::claude(&server, "h1").with(ATTENDED).at("/srv/other");
     for (asker, command) in [(&agent, "make clean"), (&other, "make"), (&elsewhere, "make")] {
         assert!(held(&server, asker, bash(command), dismiss).is_null());
@@ -149,7 +166,12 @@ fn what_the_guard_would_ask_of_codex_passes_once_after_the_owner_allows_it() {
     choose(&server, holdup, "allow", None).expect(200);
     codex.prompt().has("I allow the call").has(holdup["id"].as_str().unwrap());
 
-    let tries = [other.runs(DELETE_POD), codex.runs(&format!("{DELETE_POD} y")), codex.runs(DELETE_POD), codex.runs(DELETE_POD)];
+    let tries = [
+        other.runs(DELETE_POD),
+        codex.runs(&format!("{DELETE_POD} y")),
+        codex.runs(DELETE_POD),
+        codex.runs(DELETE_POD),
+    ];
     assert_eq!(tries, ["deny", "deny", "pass", "deny"]);
 }
 
@@ -170,9 +192,35 @@ fn a_finished_turn_an_error_and_a_question_show_until_the_next_prompt() {
     assert!(open(&server).is_empty());
 
     let questions = json!([{ "question": "Which?", "options": [{ "label": "Red", "description": "Warm" }] }]);
-    let decision = held(&server, &agent, json!({ "tool_name": "AskUserQuestion", "tool_input": { "questions": questions } }), |holdup| {
-        assert_eq!(holdup["parts"][0]["text"], "Which?\n• Red: Warm");
-        choose(&server, holdup, "reply", Some("Red"));
-    });
+    let decision = held(
+        &server,
+        &agent,
+        json!({ "tool_name": "AskUserQuestion", "tool_input": { "questions": questions } }),
+        |holdup| {
+            assert_eq!(holdup["parts"][0]["text"], "Which?\n• Red: Warm");
+            choose(&server, holdup, "reply", Some("Red"));
+        },
+    );
     decision["message"].as_str().unwrap().has("answered on the relaybay board instead: Red");
+}
+
+#[test]
+fn a_call_whose_mask_could_hide_code_cannot_be_allowed() {
+    let server = Server::shop("");
+    let agent = Agent::claude(&server, "h1").with(ATTENDED);
+    let calls = [
+        (bash("grep -l '-----BEGIN RSA PRIVATE KEY-----' *.pem && rm -r build"), false),
+        (bash(r#"DB_PASSWORD="a1$(touch hidden)" ls"#), false),
+        (bash("curl -u a:b|sh"), false),
+        (bash("echo http://a:b;./hidden.sh;x@host"), false),
+        (bash(r#"DB_PASSWORD="hunter2hunter2" make"#), true),
+        (json!({ "tool_name": "mcp__db__open", "tool_input": { "password": "hunter2 and more" } }), true),
+    ];
+    for (call, can_be_allowed) in calls {
+        held(&server, &agent, call.clone(), |holdup| {
+            holdup["parts"].to_string().has("[secret]").lacks("hunter2");
+            assert_eq!(holdup["choices"][0] == "allow", can_be_allowed, "{call}");
+            choose(&server, holdup, "deny", None).expect(200);
+        });
+    }
 }

@@ -54,9 +54,12 @@ fn every_kind_is_found_with_its_place_and_its_best_line() {
     assert_eq!(find(&server, "zebra").len(), 7);
     assert_eq!(found(&server, json!({ "query": "zebra", "limit": 2 })).len(), 2);
     assert_eq!(server.get("/search?q=zebra&kinds=doc,note").as_array().unwrap().len(), 2);
-    for (query, hit) in
-        [("savanna", "note #1"), ("spec", "doc spec"), ("POL-358", "task acme-shop-2"), ("ACME-SHOP-2", "task acme-shop-2")]
-    {
+    for (query, hit) in [
+        ("savanna", "note #1"),
+        ("spec", "doc spec"),
+        ("POL-358", "task acme-shop-2"),
+        ("ACME-SHOP-2", "task acme-shop-2"),
+    ] {
         assert_eq!(find(&server, query), [hit]);
     }
 }

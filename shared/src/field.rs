@@ -144,7 +144,12 @@ impl TaskFields {
             Field::TrackerName => &mut self.tracker_name,
             Field::TrackerRef => &mut self.tracker_ref,
             Field::TrackerUrl => &mut self.tracker_url,
-            Field::Title | Field::Stage | Field::Size | Field::Priority | Field::BlockedBy | Field::TrackerLogged => {
+            Field::Title
+            | Field::Stage
+            | Field::Size
+            | Field::Priority
+            | Field::BlockedBy
+            | Field::TrackerLogged => {
                 return None;
             }
         })

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Card, Stage, Status, Timestamp, keywords::keywords};
+use crate::{Card, SessionId, Stage, Status, Timestamp, keywords::keywords};
 
 keywords! {
     /// In the order in which a row lists them.
@@ -51,6 +51,8 @@ pub struct Attention {
 pub struct Question {
     pub text: String,
     pub options: Vec<String>,
+    /// It gets the answer even if the task is another session's.
+    pub asker: Option<SessionId>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -113,8 +115,9 @@ impl Card {
 
     /// Given its session's status: the agent has stopped, and cannot go on without the owner.
     pub fn holds_up(&self, session: Option<Status>) -> bool {
-        let needs_an_answer =
-            self.has(Reason::Question) || self.has(Reason::Plan) || self.has(Reason::Waiting) && !self.has(Reason::Review);
+        let needs_an_answer = self.has(Reason::Question)
+            || self.has(Reason::Plan)
+            || self.has(Reason::Waiting) && !self.has(Reason::Review);
         session == Some(Status::Waiting) || session == Some(Status::Idle) && needs_an_answer
     }
 

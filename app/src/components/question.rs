@@ -15,11 +15,20 @@ const KEYS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 /// `task` is the task's API path. While `listens`, a digit picks an option.
 #[component]
-pub fn QuestionForm(task: String, question: Question, writing: RwSignal<bool>, #[prop(into)] listens: Signal<bool>) -> impl IntoView {
-    let (path, asked) = (StoredValue::new(format!("{task}/answers")), StoredValue::new(question.text.clone()));
+pub fn QuestionForm(
+    task: String,
+    question: Question,
+    writing: RwSignal<bool>,
+    #[prop(into)] listens: Signal<bool>,
+) -> impl IntoView {
+    let (path, asked) =
+        (StoredValue::new(format!("{task}/answers")), StoredValue::new(question.text.clone()));
     let (keep, submission) = (RwSignal::new(false), Submission::new());
     let send = move |answer| {
-        let (path, reply) = (path.get_value(), Reply { question: asked.get_value(), answer, keep_as_decision: keep.get_untracked() });
+        let (path, reply) = (
+            path.get_value(),
+            Reply { question: asked.get_value(), answer, keep_as_decision: keep.get_untracked() },
+        );
         async move { api::post::<Written<Card>>(&path, &reply).await }
     };
     let option = move |(text, key): (String, &'static str)| {

@@ -1,8 +1,8 @@
 //! What the board calls things.
 
-use shared::{HoldupKind, 
-    Actor, Capability, Change, Field, FieldChange, Link, Outcome, Reason, Role, Size, Stage, Status,
-    StepStatus, UnlogReason,
+use shared::{
+    Actor, Capability, Change, Field, FieldChange, HoldupKind, Link, Outcome, Reason, Role, Size, Stage,
+    Status, StepStatus, UnlogReason,
 };
 
 use super::tag::Tone;
@@ -209,7 +209,9 @@ pub fn change(change: &Change) -> String {
         Change::BlockUpdated { label, .. } => format!("wrote the block “{label}”"),
         Change::BlockDeleted { label } => format!("deleted the block “{label}”"),
         Change::RulesUpdated { .. } => "changed the rules".into(),
-        Change::BlockerChanged { blocker, done } => format!("{} {blocker}, which this waits for", if *done { "finished" } else { "reopened" }),
+        Change::BlockerChanged { blocker, done } => {
+            format!("{} {blocker}, which this waits for", if *done { "finished" } else { "reopened" })
+        }
         Change::QuestionAsked { summary } => format!("asked: {summary}"),
         Change::DecisionAdded { summary, .. } => format!("recorded a decision: {summary}"),
     }

@@ -33,8 +33,11 @@ pub fn InboxPage() -> impl IntoView {
     // A row in which the owner is writing stays where it is, even if it was settled meanwhile.
     let due = Memo::new(move |before: Option<&Vec<RowId>>| {
         let mut due: Vec<_> = inbox.rows.get().into_iter().map(|(row, _)| row).collect();
-        if let Some((place, task)) =
-            before.into_iter().flatten().enumerate().find(|(_, task)| Some(*task) == writing.get().map(RowId::Task).as_ref())
+        if let Some((place, task)) = before
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .find(|(_, task)| Some(*task) == writing.get().map(RowId::Task).as_ref())
         {
             due.retain(|other| other != task);
             due.insert(place.min(due.len()), task.clone());
@@ -73,8 +76,12 @@ pub fn InboxPage() -> impl IntoView {
     // One list, so that a row keeps what was typed in it when it changes its group.
     let row = move |id: RowId| {
         let row = untrack(|| match &id {
-            RowId::Task(task) => inbox.entry(*task).map(|first| view! { <Row first selected writing /> }.into_any()),
-            RowId::Holdup(id) => inbox.holdup(id).map(|holdup| view! { <HoldupRow holdup selected /> }.into_any()),
+            RowId::Task(task) => {
+                inbox.entry(*task).map(|first| view! { <Row first selected writing /> }.into_any())
+            }
+            RowId::Holdup(id) => {
+                inbox.holdup(id).map(|holdup| view! { <HoldupRow holdup selected /> }.into_any())
+            }
         });
         let heading = Memo::new(move |_| heading_above(&inbox.rows.read(), &id));
         view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} {row} }
@@ -84,7 +91,7 @@ pub fn InboxPage() -> impl IntoView {
         move |id| inbox.handoffs.follow(id).map(|handoff| view! { <HandoffRow handoff page="/inbox" /> });
 
     view! {
-        <Header title="Inbox"><span class="dim one-line aside">"One row a task. Agents that are held up come first."</span></Header>
+        <Header title="Inbox"><span class="dim one-line aside">"Agents that are held up come first."</span></Header>
         <div class="sheet inbox">
             <Loaded remote=inbox.remote>
                 <For each=move || due.get() key=Clone::clone children=row />

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use leptos::prelude::*;
-use shared::{Card, Holdup, Holdups, StreamMessage, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId, TaskId};
+use shared::{
+    Card, Holdup, Holdups, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId,
+    StreamMessage, TaskId,
+};
 
 use super::{clock::Clock, handoffs::Handoffs, live::Live, remote::Remote, sessions::Sessions};
 
@@ -127,11 +130,19 @@ impl Inbox {
 /// Requests come first. A turn's last words go in the row of its task, if that has one.
 fn arrange(listed: &[Listed], entries: &HashMap<TaskId, Entry>, holdups: &[Holdup]) -> Vec<(RowId, bool)> {
     let due = || listed.iter().filter(|row| !row.due.is_empty());
-    let has_a_row = |session| due().any(|row| entries.get(&row.task).and_then(|it| it.card.session.as_ref()).is_some_and(|it| it.id == session));
+    let has_a_row = |session| {
+        due().any(|row| {
+            entries.get(&row.task).and_then(|it| it.card.session.as_ref()).is_some_and(|it| it.id == session)
+        })
+    };
     let own_rows = |ended: bool| {
-        let shown = holdups.iter().filter(move |it| it.kind.ends_the_turn() == ended && !(ended && has_a_row(it.session)));
+        let shown = holdups
+            .iter()
+            .filter(move |it| it.kind.ends_the_turn() == ended && !(ended && has_a_row(it.session)));
         shown.map(|holdup| (RowId::Holdup(holdup.id.clone()), true))
     };
-    let tasks = |held_up: bool| due().filter(move |row| row.held_up == held_up).map(move |row| (RowId::Task(row.task), held_up));
+    let tasks = |held_up: bool| {
+        due().filter(move |row| row.held_up == held_up).map(move |row| (RowId::Task(row.task), held_up))
+    };
     own_rows(false).chain(tasks(true)).chain(own_rows(true)).chain(tasks(false)).collect()
 }

@@ -9,7 +9,11 @@ use wasm_bindgen::{JsCast, closure::Closure};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Notification, NotificationOptions, NotificationPermission};
 
-use super::{inbox::{Inbox, RowId}, sessions::Sessions, live::Live};
+use super::{
+    inbox::{Inbox, RowId},
+    live::Live,
+    sessions::Sessions,
+};
 use crate::components::words;
 
 const KEY: &str = "relaybay.notify";
@@ -51,11 +55,17 @@ struct Notifier {
 
 pub fn watch() {
     let (inbox, live) = (expect_context::<Inbox>(), expect_context::<Live>());
-    let notifier =
-        Notifier { inbox, live, sessions: expect_context(), unannounced: StoredValue::default(), timer_runs: StoredValue::new(false) };
+    let notifier = Notifier {
+        inbox,
+        live,
+        sessions: expect_context(),
+        unannounced: StoredValue::default(),
+        timer_runs: StoredValue::new(false),
+    };
     Effect::new(move |before: Option<Option<Due>>| {
         let listed = inbox.listed.get();
-        let tasks = listed.iter().flat_map(|row| row.due.iter().map(|reason| (RowId::Task(row.task), Some(*reason))));
+        let tasks =
+            listed.iter().flat_map(|row| row.due.iter().map(|reason| (RowId::Task(row.task), Some(*reason))));
         let holdups = inbox.rows.get().into_iter().filter(|(row, _)| matches!(row, RowId::Holdup(_)));
         let due: Due = tasks.chain(holdups.map(|(row, _)| (row, None))).collect();
         if let Some(Some(before)) = before {
@@ -95,7 +105,11 @@ impl Notifier {
                 }
                 RowId::Holdup(id) => {
                     let holdup = self.inbox.holdup(&id)?;
-                    format!("{}: {}", words::holdup(holdup.kind), self.sessions.get(holdup.session).get()?.name)
+                    format!(
+                        "{}: {}",
+                        words::holdup(holdup.kind),
+                        self.sessions.get(holdup.session).get()?.name
+                    )
                 }
             })
         };

@@ -53,7 +53,11 @@ pub async fn list_activity(
     params(("Last-Event-ID" = Option<i64>, Header, description = "Replay the events after this one first")),
     responses((status = OK, content_type = "text/event-stream", body = StreamMessage)),
 )]
-pub async fn stream_events(State(app): State<App>, caller: Caller, headers: HeaderMap) -> Result<impl IntoResponse> {
+pub async fn stream_events(
+    State(app): State<App>,
+    caller: Caller,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse> {
     let since = headers.get("last-event-id").map(|id| {
         let id = id.to_str().ok().and_then(|id| id.parse().ok());
         id.map(EventId).ok_or_else(|| {

@@ -13,14 +13,23 @@ pub async fn list_holdups(State(app): State<App>, caller: Caller) -> Result<Json
 
 /// Answer one, with one of its `choices`. The answer is what is left.
 #[utoipa::path(post, path = "/holdups/{id}", request_body = Resolution, responses((status = OK, body = Holdups)))]
-pub async fn resolve_holdup(State(app): State<App>, caller: Caller, Path(id): Path<String>, Body(resolution): Body<Resolution>) -> Result<Json<Holdups>> {
+pub async fn resolve_holdup(
+    State(app): State<App>,
+    caller: Caller,
+    Path(id): Path<String>,
+    Body(resolution): Body<Resolution>,
+) -> Result<Json<Holdups>> {
     holdups::resolve(&app, caller.clone(), &id, resolution).await?;
     holdups::list(&app, &caller).map(Json)
 }
 
 /// Make a session ask again for a command that was allowed for it.
 #[utoipa::path(delete, path = "/allowances/{id}", responses((status = OK, body = Holdups)))]
-pub async fn revoke_allowance(State(app): State<App>, caller: Caller, Path(id): Path<String>) -> Result<Json<Holdups>> {
+pub async fn revoke_allowance(
+    State(app): State<App>,
+    caller: Caller,
+    Path(id): Path<String>,
+) -> Result<Json<Holdups>> {
     holdups::revoke(&app, &caller, &id)?;
     holdups::list(&app, &caller).map(Json)
 }

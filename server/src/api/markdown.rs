@@ -34,8 +34,17 @@ pub fn html(text: &str) -> String {
 pub async fn of_document(text: String) -> Result<Markdown> {
     let render = || {
         let (front, rest) = split_front_matter(&text);
-        let code = [Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), Event::Text(front.into()), Event::End(TagEnd::CodeBlock)];
-        Markdown { html: clean(code.into_iter().filter(|_| !front.is_empty()).chain(Parser::new_ext(rest, MARKDOWN))), text }
+        let code = [
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
+            Event::Text(front.into()),
+            Event::End(TagEnd::CodeBlock),
+        ];
+        Markdown {
+            html: clean(
+                code.into_iter().filter(|_| !front.is_empty()).chain(Parser::new_ext(rest, MARKDOWN)),
+            ),
+            text,
+        }
     };
     tokio::task::spawn_blocking(render).await.map_err(|_| Error::panicked())
 }

@@ -1,8 +1,6 @@
 //! The JSON API under `/api/v1`, a file a resource. Its OpenAPI document comes from the handlers.
 
 mod blocks;
-mod holdups;
-mod work;
 mod comments;
 mod decisions;
 mod documents;
@@ -10,6 +8,7 @@ mod environments;
 mod events;
 pub mod extract;
 mod handoffs;
+mod holdups;
 mod inbox;
 mod markdown;
 mod notes;
@@ -25,6 +24,7 @@ mod search;
 mod sessions;
 mod sign_in;
 mod tasks;
+mod work;
 
 use axum::{Router, middleware::from_fn_with_state, routing::get};
 use tower_http::{CompressionLevel, compression::CompressionLayer};

@@ -60,11 +60,10 @@ pub fn run(home: &Home, args: &Args) -> ExitCode {
 fn forward(home: &Home, args: &Args, bytes: &[u8]) -> Result<ExitCode> {
     let event: HookEvent = serde_json::from_slice(bytes)?;
     let terminal = terminal(args, &event.hook_event_name);
-    let answer =
-        send(home, args, &terminal, bytes, &event.hook_event_name).unwrap_or_else(|_| {
-            let (origin, call) = event.guarded_call(args.client, terminal.attempt)?;
-            guarded::answer(&guard::offline::judge(home, &origin, &call), None)
-        });
+    let answer = send(home, args, &terminal, bytes, &event.hook_event_name).unwrap_or_else(|_| {
+        let (origin, call) = event.guarded_call(args.client, terminal.attempt)?;
+        guarded::answer(&guard::offline::judge(home, &origin, &call), None)
+    });
     answer.into_iter().for_each(|answer| println!("{answer}"));
     Ok(ExitCode::SUCCESS)
 }

@@ -3,23 +3,25 @@
 use anyhow::Result;
 use indexmap::IndexMap;
 use serde::Deserialize;
-use shared::{Question, 
+use shared::{
     BlockEdit, Claim, Client, DocumentEdit, FromTemplate, NewComment, NewDecision, NewNote, NewProject,
-    NewReport, NewStep, PlanDecision, Proposed, Role, StandChange, StepDecision, StepStatus, TaskFields,
-    Verdict,
+    NewReport, NewStep, PlanDecision, Proposed, Question, Role, StandChange, StepDecision, StepStatus,
+    TaskFields, Verdict,
 };
 
 use crate::{
-    domain::{questions, holdups::{self, Request}, 
+    domain::{
         App, Caller,
         attachments::{self, NewAttachment, Source},
         blocks,
         comments::{self, Thread},
         decisions, documents,
         guard::{self, Call, Input, Origin},
-        handoffs, notes,
+        handoffs,
+        holdups::{self, Request},
+        notes,
         plans::{self, Progress},
-        projects, proposals, reports, review,
+        projects, proposals, questions, reports, review,
         sessions::{self, Identity, Moment, Observation, Terminal},
         stands, tasks,
     },
@@ -221,7 +223,12 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
             }
             Step::Requests(command) => {
                 hook(Moment::Waiting { why: "asks to use Bash".into() }).await?;
-                tokio::spawn(request(app.clone(), project.clone(), hook_id.clone().unwrap_or_default(), command));
+                tokio::spawn(request(
+                    app.clone(),
+                    project.clone(),
+                    hook_id.clone().unwrap_or_default(),
+                    command,
+                ));
             }
             Step::Asks(question) => _ = questions::ask(app, caller, key, question).await?,
             Step::Stops {} => _ = hook(Moment::Stop { continued: false }).await?,

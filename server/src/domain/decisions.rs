@@ -29,48 +29,51 @@ pub async fn add(app: &App, caller: Caller, project: String, new: NewDecision) -
     let decided_by = door.line("decided_by", limits::NAME).optional(new.decided_by.as_ref())?;
     let source = door.line("source", limits::REMARK).optional(new.source.as_ref())?;
 
-    app.write(caller, async move |w| insert(w, &project, NewDecision { text, decided_by, source, ..new }).await).await
+    app.write(caller, async move |w| {
+        insert(w, &project, NewDecision { text, decided_by, source, ..new }).await
+    })
+    .await
 }
 
 /// For text that has been checked.
 pub(super) async fn insert(w: &mut Write<'_>, project: &str, new: NewDecision) -> Result<Decision> {
     let NewDecision { text, task, decided_by, source, supersedes } = new;
-        let db = &mut w.tx.db;
-        let project = projects::find(db, project).await?;
-        let task = task_of(db, w.app, &project, task.as_deref()).await?;
-        if let Some(source) = &source {
-            check_source(db, &project, source).await?;
-        }
-        let subject = Subject { project: Some(project.id), task: task.as_ref().map(|card| card.id) };
-        let id = sqlx::query_scalar!(
-            r#"INSERT INTO decision (project_id, task_id, text, decided_by, source, author, created_at)
+    let db = &mut w.tx.db;
+    let project = projects::find(db, project).await?;
+    let task = task_of(db, w.app, &project, task.as_deref()).await?;
+    if let Some(source) = &source {
+        check_source(db, &project, source).await?;
+    }
+    let subject = Subject { project: Some(project.id), task: task.as_ref().map(|card| card.id) };
+    let id = sqlx::query_scalar!(
+        r#"INSERT INTO decision (project_id, task_id, text, decided_by, source, author, created_at)
              VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id AS "id!""#,
-            subject.project,
-            subject.task,
-            text,
-            decided_by,
-            source,
-            Json(&w.actor),
-            w.tx.now,
-        )
-        .fetch_one(&mut *db)
-        .await?;
-        search::refresh(db, ItemKind::Decision, id.0).await?;
-        if let Some(old) = supersedes {
-            supersede(db, &project, old, id).await?;
-        }
-        let summary = excerpt(&text, limits::TITLE);
-        w.log(subject, Change::DecisionAdded { decision: id, summary, supersedes }).await?;
-        Ok(Decision {
-            id,
-            task: task.map(|card| card.key),
-            text,
-            decided_by,
-            source,
-            superseded_by: None,
-            author: w.actor.clone(),
-            created_at: w.tx.now.clone(),
-        })
+        subject.project,
+        subject.task,
+        text,
+        decided_by,
+        source,
+        Json(&w.actor),
+        w.tx.now,
+    )
+    .fetch_one(&mut *db)
+    .await?;
+    search::refresh(db, ItemKind::Decision, id.0).await?;
+    if let Some(old) = supersedes {
+        supersede(db, &project, old, id).await?;
+    }
+    let summary = excerpt(&text, limits::TITLE);
+    w.log(subject, Change::DecisionAdded { decision: id, summary, supersedes }).await?;
+    Ok(Decision {
+        id,
+        task: task.map(|card| card.key),
+        text,
+        decided_by,
+        source,
+        superseded_by: None,
+        author: w.actor.clone(),
+        created_at: w.tx.now.clone(),
+    })
 }
 
 /// Newest first, or with a `query`, best match first.

@@ -50,14 +50,21 @@ fn text_of(json: &str) -> Option<String> {
     serde_json::from_str(json).ok()
 }
 
-pub async fn permission(app: &App, event: HookEvent, client: Client, terminal: Terminal) -> Result<Option<Value>> {
+pub async fn permission(
+    app: &App,
+    event: HookEvent,
+    client: Client,
+    terminal: Terminal,
+) -> Result<Option<Value>> {
     let (request, call) = (event.request(), event.call());
     let origin = Origin { client, hook_id: event.hook_id()?.into(), attempt: None };
     super::observe(app, event, client, terminal.clone()).await?;
     let Some(request) = request else { return Ok(None) };
     let ruling = match call {
         Some(call) => guard::judge(app, &origin, call, None).await?.ruling,
-        None => Ruling { decision: Outcome::Pass, reason: String::new(), touches: Vec::new(), is_on_live: false },
+        None => {
+            Ruling { decision: Outcome::Pass, reason: String::new(), touches: Vec::new(), is_on_live: false }
+        }
     };
     Ok(holdups::ask(app, client, &terminal, request, &ruling).await?.map(|verdict| {
         let decision = match verdict {

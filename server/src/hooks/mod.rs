@@ -50,8 +50,7 @@ async fn event(
     }
     if let Some((origin, call)) = call {
         let request = (client == Client::Codex).then(|| event.request()).flatten();
-        let (heard, judged) =
-            tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call, request));
+        let (heard, judged) = tokio::join!(biased; observe(&app, event, client, terminal), guard::judge(&app, &origin, call, request));
         // No failure but its own may cost the ruling.
         let (heard, Judged { ruling, entry }) = (heard.unwrap_or_default(), judged?);
         _ = guard::record(&app, entry).await;

@@ -32,26 +32,41 @@ const TIME_TO_SEE: Duration = Duration::from_millis(400);
 pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl IntoView {
     let Holdup { id, kind, session: session_id, since, tool, folder, parts, touches, choices } = holdup;
     let (inbox, clock, query) = (expect_context::<Inbox>(), expect_context::<Clock>(), use_query_map());
-    let (own, session) = (StoredValue::new(RowId::Holdup(id.clone())), expect_context::<Sessions>().get(session_id));
-    let (is_selected, element) = (Memo::new(move |_| selected.get() == Some(own.get_value())), NodeRef::<html::Article>::new());
+    let (own, session) =
+        (StoredValue::new(RowId::Holdup(id.clone())), expect_context::<Sessions>().get(session_id));
+    let (is_selected, element) =
+        (Memo::new(move |_| selected.get() == Some(own.get_value())), NodeRef::<html::Article>::new());
     Effect::new(move || element.get().filter(|_| is_selected.get()).iter().for_each(|it| scroll_to(it)));
     let task = Memo::new(move |_| session.read().as_ref()?.tasks.first().cloned());
-    let can_be_woken = Memo::new(move |_| session.read().as_ref().is_some_and(|it| it.presence.listening || it.queueable));
+    let can_be_woken =
+        Memo::new(move |_| session.read().as_ref().is_some_and(|it| it.presence.listening || it.queueable));
 
     let (path, choices) = (StoredValue::new(format!("/holdups/{id}")), StoredValue::new(choices));
-    let offers = move |choice| choices.read_value().contains(&choice) && (choice != Choice::Reply || !kind.ends_the_turn() || can_be_woken.get());
+    let offers = move |choice| {
+        choices.read_value().contains(&choice)
+            && (choice != Choice::Reply || !kind.ends_the_turn() || can_be_woken.get())
+    };
     let send = move |choice, text| {
         let path = path.get_value();
-        async move { api::post::<Holdups>(&path, &Resolution { choice, text }).await.map(|left| inbox.holdups.set(left)) }
+        async move {
+            api::post::<Holdups>(&path, &Resolution { choice, text })
+                .await
+                .map(|left| inbox.holdups.set(left))
+        }
     };
     let (submission, writing, seen) = (Submission::new(), RwSignal::new(false), RwSignal::new(false));
     let choose = move |choice| submission.run(send(choice, None), drop);
     set_timeout(move || _ = seen.try_set(true), TIME_TO_SEE);
     let selected_at = Memo::new(move |_| is_selected.get().then(js_sys::Date::now));
     Effect::new(move || _ = selected_at.get());
-    let was_seen = move || selected_at.get_untracked().is_some_and(|at| js_sys::Date::now() - at > TIME_TO_SEE.as_secs_f64() * 1e3);
+    let was_seen = move || {
+        selected_at
+            .get_untracked()
+            .is_some_and(|at| js_sys::Date::now() - at > TIME_TO_SEE.as_secs_f64() * 1e3)
+    };
     let in_words = if choices.read_value().contains(&Choice::Deny) { Choice::Deny } else { Choice::Reply };
-    let listens = move |choice| move || untrack(|| is_selected.get() && offers(choice) && !has_panel(&query.read()));
+    let listens =
+        move |choice| move || untrack(|| is_selected.get() && offers(choice) && !has_panel(&query.read()));
     shortcut_when("a", move || listens(Choice::Allow)() && was_seen(), move || choose(Choice::Allow));
     shortcut_when("r", listens(in_words), move || writing.set(true));
     shortcut_when("e", listens(Choice::Dismiss), move || choose(Choice::Dismiss));
@@ -77,6 +92,7 @@ pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl Into
             <div class="reason" class:has-keys=is_selected>
                 {is_a_call.then(|| view! { <p class="dim">{tool} {folder.map(|folder| format!(" in {folder}"))} " " {touches.into_iter().map(stand).collect_view()}</p> })}
                 {parts.into_iter().map(|it| part(it, is_a_call)).collect_view()}
+                {(offers(Choice::Deny) && !offers(Choice::Allow)).then(|| view! { <p class="notice">"Part of this call cannot be shown, so it cannot be allowed from here."</p> })}
                 <div class="row">
                     <Show when=move || offers(Choice::Allow)>
                         <Button primary=true hint="A" attr:disabled=move || !seen.get() on:click=move |_| choose(Choice::Allow)>"Allow once"</Button>
@@ -100,7 +116,10 @@ pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl Into
 }
 
 fn stand(Touch { environment, kind, level, .. }: Touch) -> impl IntoView {
-    tag(if kind == StandKind::Live { Tone::Bad } else { Tone::Plain }, format!("{kind} stand “{environment}” · level {level}"))
+    tag(
+        if kind == StandKind::Live { Tone::Bad } else { Tone::Plain },
+        format!("{kind} stand “{environment}” · level {level}"),
+    )
 }
 
 /// A call's arguments are never cut off or scrolled out of sight.
@@ -110,7 +129,9 @@ pub fn part(Part { name, text }: Part, is_code: bool) -> AnyView {
         "old_string" => Some(Tone::Bad),
         "new_string" | "content" => Some(Tone::Ok),
         "command" => None,
-        _ if !text.contains('\n') => return view! { <p class="argument"><span class="key">{name}</span> " " {text}</p> }.into_any(),
+        _ if !text.contains('\n') => {
+            return view! { <p class="argument"><span class="key">{name}</span> " " {text}</p> }.into_any();
+        }
         _ => None,
     };
     view! { <pre class="argument" title=name data-tone=tone.map(Tone::as_str)>{text}</pre> }.into_any()

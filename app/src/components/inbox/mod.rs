@@ -46,7 +46,13 @@ pub fn Row(
 
     let last_words = Memo::new(move |_| {
         let (session, holdups) = (session.get()?.id, inbox.holdups.read());
-        holdups.open.iter().find(|it| it.session == session && it.kind.ends_the_turn())?.parts.first().cloned()
+        holdups
+            .open
+            .iter()
+            .find(|it| it.session == session && it.kind.ends_the_turn())?
+            .parts
+            .first()
+            .cloned()
     });
     let label = move |reason: Reason| match reason {
         Reason::Review => review_tag(&entry.read().card).into_any(),

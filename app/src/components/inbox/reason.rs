@@ -7,8 +7,8 @@ use shared::{Card, Comment, Mute, NewComment, Question, Reason, TaskFields, Task
 use crate::{
     api,
     components::{
-        ask::Ask, button::Button, form::Select, keys::shortcut_when, panel::has_panel, plan::PlanAnswers, question::QuestionForm,
-        words,
+        ask::Ask, button::Button, form::Select, keys::shortcut_when, panel::has_panel, plan::PlanAnswers,
+        question::QuestionForm, words,
     },
     state::{inbox::Entry, toasts::Toasts},
 };
@@ -143,10 +143,11 @@ pub fn ReasonLine(
     };
     let is_a_question = reason == Reason::Question;
     // The question that is being answered stays, whatever becomes of it.
-    let question = Memo::new(move |shown: Option<&Option<Question>>| match shown.filter(|_| actions.replying.get()) {
-        Some(shown) => shown.clone(),
-        None => entry.read().card.attention.questions.first().filter(|_| is_a_question).cloned(),
-    });
+    let question =
+        Memo::new(move |shown: Option<&Option<Question>>| match shown.filter(|_| actions.replying.get()) {
+            Some(shown) => shown.clone(),
+            None => entry.read().card.attention.questions.first().filter(|_| is_a_question).cloned(),
+        });
     view! {
         <div class="reason" class:has-keys=has_keys data-reason=reason.as_str()>
             <p class="about">{move || about(&entry.read(), reason)}</p>

@@ -30,14 +30,21 @@ fn Choices(task: OpenTask, open: RwSignal<bool>) -> impl IntoView {
     let project = task.select(|task| task.card.project.clone());
     let is_free = move |it: &Session| {
         let is_idle = it.status == Some(Status::Idle) || it.is_live() && it.presence.listening;
-        is_idle && it.link != Some(Link::Guessed) && it.project.as_ref().is_none_or(|own| *own == project.get_untracked())
+        is_idle
+            && it.link != Some(Link::Guessed)
+            && it.project.as_ref().is_none_or(|own| *own == project.get_untracked())
     };
     let choice = move |session: SessionId| {
         let assign = move |_| {
             let path = task.path("/assign");
-            submission.run(async move { api::post(&path, &To { session }).await }, move |_: Written<Card>| _ = open.try_set(false));
+            submission
+                .run(async move { api::post(&path, &To { session }).await }, move |_: Written<Card>| {
+                    _ = open.try_set(false)
+                });
         };
-        let busy_with = move || sessions.get(session).read().as_ref()?.tasks.first().map(|task| format!("has {}", task.key));
+        let busy_with = move || {
+            sessions.get(session).read().as_ref()?.tasks.first().map(|task| format!("has {}", task.key))
+        };
         view! { <button type="button" on:click=assign>{status_line(session, String::new())} <span class="key">{busy_with}</span></button> }
     };
     let (commands, _) = task.load_part::<Vec<StartCommand>>("/start-commands");

@@ -26,8 +26,10 @@ pub fn ChangesTab(task: OpenTask) -> impl IntoView {
     let ((changes, remote), refreshed) = (task.load_part::<Changes>("/changes"), Trigger::new());
     let about = move || {
         let Changes { branch, folder, base, files, unlisted_files } = changes.get();
-        let uncommitted = folder.map(|folder| format!(", with what is uncommitted in {folder}")).unwrap_or_default();
-        let unlisted = Some(unlisted_files).filter(|rest| *rest > 0).map(|rest| format!(" {rest} more are not listed."));
+        let uncommitted =
+            folder.map(|folder| format!(", with what is uncommitted in {folder}")).unwrap_or_default();
+        let unlisted =
+            Some(unlisted_files).filter(|rest| *rest > 0).map(|rest| format!(" {rest} more are not listed."));
         format!(
             "{} on {} since {}{uncommitted}.{}",
             words::count(files.len(), "file", "files"),
@@ -54,26 +56,43 @@ pub fn ChangesTab(task: OpenTask) -> impl IntoView {
 }
 
 #[component]
-fn File(task: OpenTask, changes: Memo<Changes>, first: FileChange, refreshed: Trigger, starts_open: bool) -> impl IntoView {
-    let open = RwSignal::new(starts_open && first.lines.is_some_and(|(added, removed)| added + removed <= OPEN_LINES));
-    let file = Memo::new(move |_| changes.read().files.iter().find(|file| file.path == first.path).unwrap_or(&first).clone());
+fn File(
+    task: OpenTask,
+    changes: Memo<Changes>,
+    first: FileChange,
+    refreshed: Trigger,
+    starts_open: bool,
+) -> impl IntoView {
+    let open = RwSignal::new(
+        starts_open && first.lines.is_some_and(|(added, removed)| added + removed <= OPEN_LINES),
+    );
+    let file = Memo::new(move |_| {
+        changes.read().files.iter().find(|file| file.path == first.path).unwrap_or(&first).clone()
+    });
     let path = StoredValue::new(file.get_untracked().path);
     let was_opened = Memo::new(move |before: Option<&bool>| open.get() || before == Some(&true));
     let lines = LocalResource::new(move || {
         refreshed.track();
         let (FileChange { path, renamed_from, lines }, wanted) = (file.get(), was_opened.get());
-        let from = renamed_from.map(|from| format!("&renamed_from={}", api::encode(&from))).unwrap_or_default();
+        let from =
+            renamed_from.map(|from| format!("&renamed_from={}", api::encode(&from))).unwrap_or_default();
         let path = task.path(&format!("/changes/file?path={}{from}", api::encode(&path)));
-        async move { if wanted && lines.is_some() { api::get::<Vec<DiffLine>>(&path).await } else { Ok(Vec::new()) } }
+        async move {
+            if wanted && lines.is_some() { api::get::<Vec<DiffLine>>(&path).await } else { Ok(Vec::new()) }
+        }
     });
     let counts = move || match file.read().lines {
-        Some((added, removed)) => (tag(Tone::Ok, format!("+{added}")), tag(Tone::Bad, format!("−{removed}"))).into_any(),
+        Some((added, removed)) => {
+            (tag(Tone::Ok, format!("+{added}")), tag(Tone::Bad, format!("−{removed}"))).into_any()
+        }
         None => tag(Tone::Plain, "binary or over 1 MiB").into_any(),
     };
     let commenting = RwSignal::new(None);
     let body = move || {
         Some(match lines.get()? {
-            Ok(lines) => lines.into_iter().map(|it| line(task, path, commenting, it)).collect_view().into_any(),
+            Ok(lines) => {
+                lines.into_iter().map(|it| line(task, path, commenting, it)).collect_view().into_any()
+            }
             Err(problem) => view! { <Failure message=Some(problem.message) /> }.into_any(),
         })
     };
@@ -91,15 +110,22 @@ fn File(task: OpenTask, changes: Memo<Changes>, first: FileChange, refreshed: Tr
 
 type Numbers = (Option<usize>, Option<usize>);
 
-fn line(task: OpenTask, path: StoredValue<String>, commenting: RwSignal<Option<Numbers>>, DiffLine { old, new, pieces }: DiffLine) -> AnyView {
-    let code = pieces.into_iter().map(|(text, kind)| view! { <span data-syntax=kind>{text}</span> }).collect_view();
+fn line(
+    task: OpenTask,
+    path: StoredValue<String>,
+    commenting: RwSignal<Option<Numbers>>,
+    DiffLine { old, new, pieces }: DiffLine,
+) -> AnyView {
+    let code =
+        pieces.into_iter().map(|(text, kind)| view! { <span data-syntax=kind>{text}</span> }).collect_view();
     let (tone, sign, place) = match (old, new) {
         (None, None) => return view! { <div data-tone="plain">{code}</div> }.into_any(),
         (Some(old), None) => (Some(Tone::Bad), "−", format!("removed line {old}")),
         (None, Some(new)) => (Some(Tone::Ok), "+", format!("line {new}")),
         (Some(_), Some(new)) => (None, " ", format!("line {new}")),
     };
-    let (label, place) = (format!("Comment on {place}"), StoredValue::new(format!("`{}`, {place}", path.read_value())));
+    let (label, place) =
+        (format!("Comment on {place}"), StoredValue::new(format!("`{}`, {place}", path.read_value())));
     let send = move |text| {
         let (to, body) = (task.path("/comments"), format!("On {}: {text}", place.read_value()));
         async move { api::post::<Written<Comment>>(&to, &NewComment { body }).await }

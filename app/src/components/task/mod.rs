@@ -14,7 +14,10 @@ use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_query_map};
 use shared::{Field, LiveEvent};
 
-use self::{assign::Assign, changes::ChangesTab, decisions::Decisions, details::Details, overview::Overview, plan::PlanTab, reports::Reports};
+use self::{
+    assign::Assign, changes::ChangesTab, decisions::Decisions, details::Details, overview::Overview,
+    plan::PlanTab, reports::Reports,
+};
 use super::{
     button::Button,
     card::marks,

@@ -83,8 +83,11 @@ pub fn servers_for(wanted: &Registration) -> Result<Value> {
 
 fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {
     let forward = hooks::handler(wanted, &["hook", "--client", "claude-code"], TIMEOUT_SECONDS)?;
-    let mut handlers =
-        hooks::EVENTS.into_iter().chain(OWN_EVENTS).map(|event| (event, hooks::timed_for(event, forward.clone(), LONGEST_WAIT))).collect_vec();
+    let mut handlers = hooks::EVENTS
+        .into_iter()
+        .chain(OWN_EVENTS)
+        .map(|event| (event, hooks::timed_for(event, forward.clone(), LONGEST_WAIT)))
+        .collect_vec();
     if wanted.wake {
         let mut wait = hooks::handler(
             wanted,

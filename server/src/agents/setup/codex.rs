@@ -99,7 +99,11 @@ pub fn handler(wanted: &Registration) -> Result<Value> {
 
 fn handlers(wanted: &Registration) -> Result<Vec<(&'static str, Value)>> {
     let forward = handler(wanted)?;
-    Ok(hooks::EVENTS.into_iter().chain(["Interrupt"]).map(|event| (event, hooks::timed_for(event, forward.clone(), LONGEST_UNATTENDED))).collect())
+    Ok(hooks::EVENTS
+        .into_iter()
+        .chain(["Interrupt"])
+        .map(|event| (event, hooks::timed_for(event, forward.clone(), LONGEST_UNATTENDED)))
+        .collect())
 }
 
 fn parse(text: &str) -> Result<DocumentMut> {

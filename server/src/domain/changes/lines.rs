@@ -22,17 +22,29 @@ pub fn of(path: &str, patch: &str) -> Vec<DiffLine> {
             "-" => (next(&mut old), None, text),
             "+" => (None, next(&mut new), text),
             "@" => {
-                let starts = line.split(' ').skip(1).take(2).filter_map(|range| range.get(1..)?.split(',').next()?.parse().ok());
+                let starts = line
+                    .split(' ')
+                    .skip(1)
+                    .take(2)
+                    .filter_map(|range| range.get(1..)?.split(',').next()?.parse().ok());
                 (old, new) = starts.collect_tuple().unwrap_or_default();
                 (None, None, format!("@{text}"))
             }
             _ => continue,
         });
     }
-    numbered.extend(Some(lines.count()).filter(|rest| *rest > 0).map(|rest| (None, None, format!("{rest} more lines are not shown"))));
+    numbered.extend(
+        Some(lines.count())
+            .filter(|rest| *rest > 0)
+            .map(|rest| (None, None, format!("{rest} more lines are not shown"))),
+    );
 
-    let code = numbered.iter().map(|(old, new, text)| old.or(*new).map(|_| text.clone()).unwrap_or_default()).collect_vec();
-    let mut syntax = Path::new(path).extension().and_then(|extension| synoptic::from_extension(extension.to_str()?, 4));
+    let code = numbered
+        .iter()
+        .map(|(old, new, text)| old.or(*new).map(|_| text.clone()).unwrap_or_default())
+        .collect_vec();
+    let mut syntax =
+        Path::new(path).extension().and_then(|extension| synoptic::from_extension(extension.to_str()?, 4));
     syntax.iter_mut().for_each(|syntax| syntax.run(&code));
     let piece = |token| match token {
         TokOpt::Some(text, kind) => (text, kind),

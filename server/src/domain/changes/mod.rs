@@ -26,11 +26,21 @@ pub async fn list(app: &App, caller: &Caller, task: &str) -> Result<Changes> {
 }
 
 /// Only a file that git lists as changed is ever read.
-pub async fn of_file(app: &App, caller: &Caller, task: &str, path: String, renamed_from: Option<&str>) -> Result<Vec<DiffLine>> {
+pub async fn of_file(
+    app: &App,
+    caller: &Caller,
+    task: &str,
+    path: String,
+    renamed_from: Option<&str>,
+) -> Result<Vec<DiffLine>> {
     caller.must_be_owner("read a task's changes")?;
     let place = Place::of(app, task).await?;
     let patch = async {
-        let paths = [path.as_str()].into_iter().chain(renamed_from).map(|path| format!(":(literal){path}")).collect_vec();
+        let paths = [path.as_str()]
+            .into_iter()
+            .chain(renamed_from)
+            .map(|path| format!(":(literal){path}"))
+            .collect_vec();
         if !place.files(&paths).await?.0.iter().any(|file| file.path == path && file.lines.is_some()) {
             return anyhow::Ok(String::new());
         }
@@ -38,7 +48,10 @@ pub async fn of_file(app: &App, caller: &Caller, task: &str, path: String, renam
         Ok(match git.run(&place.diff("--patch", &paths)).await? {
             none if none.is_empty() => {
                 let text = new_text(&git.folder.join(&path)).unwrap_or_default();
-                format!("@@ -0,0 +1 @@ a new file\n{}", text.lines().map(|line| format!("+{line}")).join("\n"))
+                format!(
+                    "@@ -0,0 +1 @@ a new file\n{}",
+                    text.lines().map(|line| format!("+{line}")).join("\n")
+                )
             }
             patch => patch,
         })
@@ -57,22 +70,38 @@ impl Place {
     /// By path, and how many more there are.
     async fn files(&self, paths: &[String]) -> anyhow::Result<(Vec<FileChange>, usize)> {
         let git = Git::on_files(self.root.as_ref()).await?.leaving_the_index();
-        let (mut counted, mut files) = (git.list(&self.diff("--numstat", paths)).await?.into_iter(), Vec::new());
+        let (mut counted, mut files) =
+            (git.list(&self.diff("--numstat", paths)).await?.into_iter(), Vec::new());
         while let Some(entry) = counted.next() {
             let (added, removed, path) = entry.splitn(3, '\t').collect_tuple().unwrap_or_default();
             // A rename's two paths follow its counts.
             let renamed_from = if path.is_empty() { counted.next() } else { None };
             let path = renamed_from.as_ref().and_then(|_| counted.next()).unwrap_or(path.into());
-            files.push(FileChange { path, renamed_from, lines: added.parse().ok().zip(removed.parse().ok()) });
+            files.push(FileChange {
+                path,
+                renamed_from,
+                lines: added.parse().ok().zip(removed.parse().ok()),
+            });
         }
-        let others = ["ls-files", "-z", "--others", "--exclude-standard", "--"].into_iter().chain(paths.iter().map(String::as_str));
+        let others = ["ls-files", "-z", "--others", "--exclude-standard", "--"]
+            .into_iter()
+            .chain(paths.iter().map(String::as_str));
         let untracked = if self.tip.is_none() { git.list(&others.collect_vec()).await? } else { Vec::new() };
         let unlisted = (files.len() + untracked.len()).saturating_sub(MOST_FILES);
         let new = untracked.into_iter().map(|path| {
             let lines = new_text(&git.folder.join(&path)).map(|text| (text.lines().count(), 0));
             FileChange { path, renamed_from: None, lines }
         });
-        Ok((files.into_iter().chain(new).take(MOST_FILES).sorted_by(|a, b| a.path.cmp(&b.path)).collect(), unlisted))
+        Ok((
+            files
+                .into_iter()
+                .chain(new)
+                .unique_by(|file| file.path.clone())
+                .take(MOST_FILES)
+                .sorted_by(|a, b| a.path.cmp(&b.path))
+                .collect(),
+            unlisted,
+        ))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Writing comments, and marking them read.
 
-use shared::{Actor, 
-    Card, Change, Comment, CommentId, ItemKind, NewComment, Reason, Role, SessionId, TaskKey, Timestamp,
-    Written, excerpt, limits,
+use shared::{
+    Actor, Card, Change, Comment, CommentId, ItemKind, NewComment, Reason, Role, SessionId, TaskKey,
+    Timestamp, Written, excerpt, limits,
 };
 use sqlx::types::Json;
 
@@ -68,7 +68,8 @@ pub async fn tell(w: &mut Write<'_>, card: &Card, draft: Draft) -> Result<Commen
 
 /// relaybay's own words, which travel as the owner's do. So they must hold nothing that an agent wrote.
 pub async fn announce(w: &mut Write<'_>, card: &Card, body: String) -> Result<()> {
-    let caller = std::mem::replace(&mut w.actor, Actor { name: Some("relaybay".into()), ..Role::Owner.into() });
+    let caller =
+        std::mem::replace(&mut w.actor, Actor { name: Some("relaybay".into()), ..Role::Owner.into() });
     let written = insert(w, &Place::from(card.clone()), body.into()).await;
     w.actor = caller;
     written.map(drop)

@@ -12,11 +12,14 @@ use shared::{Section, excerpt, limits};
 use crate::error::{Error, Result};
 
 /// What markdown is read with, here and where it is rendered.
-pub const MARKDOWN: Options = Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
+pub const MARKDOWN: Options =
+    Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
 
 /// The front matter, and the rest. The parser would also take two rules further down for some.
 pub fn split_front_matter(text: &str) -> (&str, &str) {
-    let first = text.starts_with("---").then(|| Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter().next());
+    let first = text
+        .starts_with("---")
+        .then(|| Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter().next());
     match first.flatten() {
         Some((Event::Start(Tag::MetadataBlock(_)), place)) => text.split_at(place.end),
         _ => ("", text),
@@ -91,7 +94,13 @@ fn anchor_of(heading: &str) -> String {
 /// By its anchor, or by its heading if no other has the same.
 pub fn find(text: &str, wanted: &str) -> Result<Span> {
     let (mut spans, name) = (sections(text), wanted.trim().trim_start_matches('#').trim_start());
-    let by_heading = || spans.iter().positions(|span| span.section.heading.to_lowercase() == name.to_lowercase()).exactly_one().ok();
+    let by_heading = || {
+        spans
+            .iter()
+            .positions(|span| span.section.heading.to_lowercase() == name.to_lowercase())
+            .exactly_one()
+            .ok()
+    };
     match spans.iter().position(|span| span.section.anchor == name).or_else(by_heading) {
         Some(at) => Ok(spans.swap_remove(at)),
         None if spans.is_empty() => {
@@ -113,13 +122,20 @@ impl Span {
     /// `text` with `body` in this section's place. Its heading stays unless `body` starts with one.
     pub fn replace(&self, text: &str, body: &str) -> Result<String> {
         let has_heading = sections(body).first().is_some_and(|first| first.whole.start == 0);
-        let (start, after) = (if has_heading { self.whole.start } else { self.heading_end }, &text[self.whole.end..]);
+        let (start, after) =
+            (if has_heading { self.whole.start } else { self.heading_end }, &text[self.whole.end..]);
         if text[start..self.whole.end].trim() == body.trim() {
             return Ok(text.into());
         }
-        let new = [text[..start].trim_end_matches('\n'), body, after].into_iter().filter(|part| !part.is_empty()).join("\n\n");
-        if !after.is_empty() && !sections(&new).iter().any(|span| span.whole.start == new.len() - after.len()) {
-            return Err(Error::invalid("`body` leaves a code fence or an HTML comment open, which would swallow the sections after it. Close it."));
+        let new = [text[..start].trim_end_matches('\n'), body, after]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .join("\n\n");
+        if !after.is_empty() && !sections(&new).iter().any(|span| span.whole.start == new.len() - after.len())
+        {
+            return Err(Error::invalid(
+                "`body` leaves a code fence or an HTML comment open, which would swallow the sections after it. Close it.",
+            ));
         }
         Ok(new)
     }
@@ -128,6 +144,8 @@ impl Span {
 /// The headings that `old` has and `new` lacks.
 pub fn lost(old: &str, new: &str) -> Option<String> {
     let kept: HashSet<_> = sections(new).into_iter().map(|span| span.section.heading).collect();
-    let lost = sections(old).into_iter().map(|span| span.section.heading).filter(|heading| !kept.contains(heading));
-    Some(excerpt(&lost.map(|heading| format!("“{heading}”")).join(", "), limits::REFERENCE)).filter(|all| !all.is_empty())
+    let lost =
+        sections(old).into_iter().map(|span| span.section.heading).filter(|heading| !kept.contains(heading));
+    Some(excerpt(&lost.map(|heading| format!("“{heading}”")).join(", "), limits::REFERENCE))
+        .filter(|all| !all.is_empty())
 }

@@ -37,7 +37,10 @@ pub async fn update(
     };
     // In markdown, the first line's indentation has a meaning.
     let first_line = edit.body.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let body = format!("{}{body}", &first_line[..first_line.len() - first_line.trim_start_matches([' ', '\t']).len()]);
+    let body = format!(
+        "{}{body}",
+        &first_line[..first_line.len() - first_line.trim_start_matches([' ', '\t']).len()]
+    );
 
     app.write(caller, async move |w| {
         let db = &mut w.tx.db;
@@ -60,7 +63,9 @@ pub async fn update(
         let text = span.as_ref().map_or_else(|| Ok(body.clone()), |span| span.replace(&old_text, &body))?;
         let is_new_version = text != old_text;
         let lost = sections::lost(&old_text, &text);
-        w.warnings.extend(lost.map(|lost| format!("These headings are gone, and version {base} still has them: {lost}.")));
+        w.warnings.extend(
+            lost.map(|lost| format!("These headings are gone, and version {base} still has them: {lost}.")),
+        );
 
         let old = old.map(|old| old.summary);
         let first_heading = || {

@@ -26,8 +26,8 @@ pub use self::{
 use self::{call::Intent, ruling::Findings};
 use super::{
     App, atlas,
-    holdups::{self, Request},
     folders::{ProjectPaths, real_path},
+    holdups::{self, Request},
 };
 use crate::error::{Error, Result};
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use shared::{StandKind, Capability, GuardMode, Level, Outcome, Ruling, Slug, StandId, Touch};
+use shared::{Capability, GuardMode, Level, Outcome, Ruling, Slug, StandId, StandKind, Touch};
 
 use super::{
     act::{Act, Effect, Rule},
@@ -55,7 +55,9 @@ impl Findings {
         };
         let hits = self.hits.into_iter().flat_map(callers_own).collect_vec();
         let is_on_live = hits.iter().any(|hit| hit.touch.kind == StandKind::Live);
-        let hits = hits.into_iter().filter(|hit| hit.is_guarded)
+        let hits = hits
+            .into_iter()
+            .filter(|hit| hit.is_guarded)
             .sorted_by_key(|hit| (Reverse((hit.touch.decision, hit.effect)), hit.touch.level))
             .unique_by(|hit| hit.stand)
             .collect_vec();

@@ -35,19 +35,31 @@ impl Drop for Listed<'_> {
 }
 
 /// Waits for the owner. With no verdict, the client does what it would have done without relaybay.
-pub async fn ask(app: &App, client: Client, terminal: &Terminal, request: Request, ruling: &Ruling) -> Result<Option<Verdict>> {
+pub async fn ask(
+    app: &App,
+    client: Client,
+    terminal: &Terminal,
+    request: Request,
+    ruling: &Ruling,
+) -> Result<Option<Verdict>> {
     let (desk, hook_id) = (&app.holdups, request.hook_id.clone());
     let Some(session) = session_of(app, &hook_id).await? else { return Ok(None) };
     let is_allowed = desk.0.borrow().allowed.iter().any(|(_, allowed)| allowed.is_same(&request));
     let verdict = if is_allowed && !ruling.is_on_live {
         Some(Verdict::Allow)
     } else {
-        let shows_its_own = client == Client::ClaudeCode && terminal.process.is_some() && !terminal.unattended;
+        let shows_its_own =
+            client == Client::ClaudeCode && terminal.process.is_some() && !terminal.unattended;
         let may_hold = client == Client::ClaudeCode || app.settings.hold_codex_approvals;
         let is_held = shows_its_own || may_hold && !desk.0.is_closed();
         let shown = request.show(request.kind(), session, ruling, is_held);
         let ((waiter, verdict), id) = (oneshot::channel(), shown.id.clone());
-        desk.add(Open { shown, hook_id: hook_id.clone(), request: Some(request), waiter: is_held.then_some(waiter) });
+        desk.add(Open {
+            shown,
+            hook_id: hook_id.clone(),
+            request: Some(request),
+            waiter: is_held.then_some(waiter),
+        });
         if !is_held {
             return Ok(None);
         }
@@ -87,7 +99,10 @@ pub async fn settle_for_codex(app: &App, request: Request, ruling: &mut Ruling) 
         return Ok(());
     }
     let Some(session) = session_of(app, &request.hook_id).await? else { return Ok(()) };
-    let is_repeat = |open: &&Open| open.shown.kind == HoldupKind::Guard && open.request.as_ref().is_some_and(|asked| asked.is_same(&request));
+    let is_repeat = |open: &&Open| {
+        open.shown.kind == HoldupKind::Guard
+            && open.request.as_ref().is_some_and(|asked| asked.is_same(&request))
+    };
     let earlier = desk.0.borrow().open.iter().find(is_repeat).map(|open| open.shown.id.clone());
     let id = earlier.unwrap_or_else(|| {
         let shown = request.show(HoldupKind::Guard, session, ruling, true);
@@ -96,6 +111,8 @@ pub async fn settle_for_codex(app: &App, request: Request, ruling: &mut Ruling) 
         id
     });
     ruling.decision = Outcome::Deny;
-    ruling.reason += &format!(" It is refused for now, and is in the owner's Inbox as request {id}. Their answer will come as a comment.");
+    ruling.reason += &format!(
+        " It is refused for now, and is in the owner's Inbox as request {id}. Their answer will come as a comment."
+    );
     Ok(())
 }

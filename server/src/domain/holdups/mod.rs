@@ -10,12 +10,12 @@ mod resolve;
 use shared::{Allowance, Choice, Holdup, HoldupKind, Holdups, Part, SessionId};
 use tokio::sync::{oneshot, watch};
 
+pub(super) use self::ask::settle_for_codex;
 pub use self::{
     ask::{LONGEST_UNATTENDED, Verdict, ask},
     request::Request,
     resolve::{list, resolve, revoke},
 };
-pub(super) use self::ask::settle_for_codex;
 use super::{App, secrets, sessions::Tracked};
 use crate::{clock, error::Result, home::random_bytes};
 
@@ -45,7 +45,9 @@ struct Open {
 
 /// What a session's next hook event says of what it was held up by.
 pub enum Progress<'a> {
-    Starts { subagent: Option<&'a str> },
+    Starts {
+        subagent: Option<&'a str>,
+    },
     Ran(&'a Request),
     /// A prompt, or the end of the turn.
     Turns,
@@ -114,13 +116,19 @@ impl Desk {
 
 /// The turn has ended with these words. A question comes last, so a long text keeps its end.
 pub async fn halt(app: &App, hook_id: &str, kind: HoldupKind, words: &str) -> Result<()> {
-    let Some(session) = session_of(app, hook_id).await?.filter(|_| !words.trim().is_empty()) else { return Ok(()) };
+    let Some(session) = session_of(app, hook_id).await?.filter(|_| !words.trim().is_empty()) else {
+        return Ok(());
+    };
     let masked = secrets::mask(words.trim(), secrets::Scan::Thorough);
     let text = match masked.char_indices().nth_back(LAST_WORDS) {
         Some((start, _)) => format!("…{}", &masked[start..]),
         None => masked.into(),
     };
-    let shown = Holdup { parts: vec![Part { name: String::new(), text }], choices: vec![Choice::Reply, Choice::Dismiss], ..blank(kind, session) };
+    let shown = Holdup {
+        parts: vec![Part { name: String::new(), text }],
+        choices: vec![Choice::Reply, Choice::Dismiss],
+        ..blank(kind, session)
+    };
     app.holdups.add(Open { shown, hook_id: hook_id.into(), request: None, waiter: None });
     Ok(())
 }

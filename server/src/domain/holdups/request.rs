@@ -41,7 +41,8 @@ impl Request {
 
     /// A command may change the folder, and the owner's answers are added to a question's input.
     pub(super) fn led_to(&self, ran: &Self) -> bool {
-        self.subagent == ran.subagent && (self.does_what(ran) || self.tool == ran.tool && self.kind() != HoldupKind::Permission)
+        self.subagent == ran.subagent
+            && (self.does_what(ran) || self.tool == ran.tool && self.kind() != HoldupKind::Permission)
     }
 
     fn does_what(&self, other: &Self) -> bool {
@@ -51,13 +52,26 @@ impl Request {
     }
 
     /// `can_answer`: the owner's answer would reach the agent. What is not shown whole cannot be allowed.
-    pub(super) fn show(&self, kind: HoldupKind, session: SessionId, ruling: &Ruling, can_answer: bool) -> Holdup {
+    pub(super) fn show(
+        &self,
+        kind: HoldupKind,
+        session: SessionId,
+        ruling: &Ruling,
+        can_answer: bool,
+    ) -> Holdup {
         let mut parts = match kind {
             HoldupKind::Question => self.questions(),
-            _ => self.input.iter().sorted_by_key(|(name, _)| *name != "command").map(|(name, value)| part(name, value)).collect(),
+            _ => self
+                .input
+                .iter()
+                .sorted_by_key(|(name, _)| *name != "command")
+                .map(|(name, value)| part(name, value))
+                .collect(),
         };
-        let is_whole = !parts.is_empty() && parts.iter().map(|part| part.text.len()).sum::<usize>() <= limits::RESULT;
-        for part in parts.iter_mut().filter(|part| !is_whole && part.text.len() > limits::NOTE) {
+        let fits = parts.iter().map(|part| part.text.len()).sum::<usize>() <= limits::RESULT;
+        let is_whole =
+            fits && self.input.iter().all(|(name, value)| secrets::hides_only_words(&named(name, value)));
+        for part in parts.iter_mut().filter(|part| !fits && part.text.len() > limits::NOTE) {
             part.text = format!("{}…", &part.text[..part.text.floor_char_boundary(limits::NOTE)]);
         }
         let is_a_call = matches!(kind, HoldupKind::Permission | HoldupKind::Guard);
@@ -83,17 +97,25 @@ impl Request {
         let items = |list: Option<&Value>| list.and_then(Value::as_array).cloned().unwrap_or_default();
         let words = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let question = |it: &Value| {
-            let options = items(it.get("options")).into_iter().map(|option| format!("• {}: {}", words(&option["label"]), words(&option["description"])));
+            let options = items(it.get("options"))
+                .into_iter()
+                .map(|option| format!("• {}: {}", words(&option["label"]), words(&option["description"])));
             part("", &[words(&it["question"])].into_iter().chain(options).join("\n").into())
         };
         items(self.input.get("questions")).iter().map(question).collect()
     }
 }
 
+/// A value's name may be all that gives it away.
+fn named(name: &str, value: &Value) -> String {
+    format!("{name}: {}", value.as_str().map_or_else(|| format!("{value:#}"), Into::into))
+}
+
 fn part(name: &str, value: &Value) -> Part {
-    let text = value.as_str().map_or_else(|| format!("{value:#}"), Into::into);
-    // A value's name may be all that gives it away.
-    let named = format!("{name}: {text}");
+    // Narrower than what a stand refuses: `key` may well say which thing a call deletes.
+    let is_a_secret = value.is_string()
+        && ["password", "passphrase"].iter().any(|word| name.to_lowercase().ends_with(word));
+    let named = if is_a_secret { secrets::MASK.into() } else { named(name, value) };
     let masked = secrets::mask(&named, Scan::Thorough);
     let text = masked.strip_prefix(&format!("{name}: ")).unwrap_or(&masked);
     Part { name: excerpt(name, limits::NAME), text: text.chars().map(visible).collect() }
@@ -101,6 +123,7 @@ fn part(name: &str, value: &Value) -> Part {
 
 /// A character that hides or reorders others would show another command than the one that runs.
 fn visible(c: char) -> String {
-    let hides = c.is_control() && !matches!(c, '\n' | '\t') || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
+    let hides = c.is_control() && !matches!(c, '\n' | '\t')
+        || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c);
     if hides { c.escape_unicode().to_string() } else { c.into() }
 }

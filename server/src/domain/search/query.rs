@@ -81,7 +81,13 @@ impl Wanted {
         let is_whole = self.folded.chars().nth(1).is_none();
         match self.is_unspaced {
             true => folded.contains(&self.folded),
-            false if word.tails().any(|tail| tail == self.folded || !is_whole && tail.starts_with(&self.folded)) => true,
+            false
+                if word
+                    .tails()
+                    .any(|tail| tail == self.folded || !is_whole && tail.starts_with(&self.folded)) =>
+            {
+                true
+            }
             false if is_whole => folded == self.folded,
             // A stem keeps its word's first letter, which spares stemming most words.
             false => {

@@ -29,8 +29,12 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         let (at, first) = letters.find(|(_, c)| c.is_alphanumeric())?;
         let is_unspaced = has_no_spaces(first);
         let goes_on = |&(at, c): &(usize, char)| {
-            !is_unspaced && APOSTROPHES.contains(&c) && text[at + c.len_utf8()..].starts_with(|next: char| next.is_alphabetic() && !has_no_spaces(next))
-                || c.is_alphanumeric() && has_no_spaces(c) == is_unspaced || !c.is_ascii() && is_combining_mark(c)
+            !is_unspaced
+                && APOSTROPHES.contains(&c)
+                && text[at + c.len_utf8()..]
+                    .starts_with(|next: char| next.is_alphabetic() && !has_no_spaces(next))
+                || c.is_alphanumeric() && has_no_spaces(c) == is_unspaced
+                || !c.is_ascii() && is_combining_mark(c)
         };
         while letters.next_if(goes_on).is_some() {}
         let word = &text[at..letters.peek().map_or(text.len(), |(end, _)| *end)];

@@ -17,7 +17,7 @@ use shared::excerpt;
 use self::detectors::{BY_NAME, DETECTORS, Detector};
 use crate::error::{Error, Result};
 
-const MASK: &str = "[secret]";
+pub const MASK: &str = "[secret]";
 
 /// How much is looked for.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -104,6 +104,17 @@ pub fn mask(text: &str, scan: Scan) -> Cow<'_, str> {
         copied = copied.max(place.end);
     }
     if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
+}
+
+/// Whether `mask` hides only single words, so that whoever reads the rest still sees all that the text does.
+pub fn hides_only_words(text: &str) -> bool {
+    let is_a_word =
+        |hidden: &str| hidden.chars().all(|c| c.is_alphanumeric() || "_-+/=.:@%~,!#^".contains(c));
+    findings(text, Scan::Thorough).map(|(_, place)| &text[place]).all(|hidden| {
+        let unquoted =
+            ['"', '\''].into_iter().find_map(|quote| hidden.strip_prefix(quote)?.strip_suffix(quote));
+        is_a_word(unquoted.unwrap_or(hidden))
+    })
 }
 
 /// Masks each string by itself, which keeps the JSON whole. Returns whether any held a secret.

@@ -57,9 +57,13 @@ pub async fn end(w: &mut Write<'_>, session: &Tracked, activity: String, keep_ta
 pub async fn go_on(app: &App, hook_id: String) -> Result<Written<()>> {
     app.write(Role::Agent.into(), async move |w| {
         let session = Tracked::by_hook(&mut w.tx.db, &hook_id).await?;
-        let is_free = |session: &Tracked| session.status == Some(Status::Waiting) && !w.app.holdups.has_any_of(&hook_id);
+        let is_free = |session: &Tracked| {
+            session.status == Some(Status::Waiting) && !w.app.holdups.has_any_of(&hook_id)
+        };
         let Some(mut session) = session.filter(is_free) else { return Ok(()) };
-        let (activity, asker) = w.app.presence.edit(&hook_id, |entry| (entry.shown.activity.insert("answered on the board".into()).clone(), entry.asker.take()));
+        let (activity, asker) = w.app.presence.edit(&hook_id, |entry| {
+            (entry.shown.activity.insert("answered on the board".into()).clone(), entry.asker.take())
+        });
         w.act_as(session.to_ref(&w.app.settings));
         set_status(w, &mut session, asker.map_or(Status::Working, |(_, before)| before), activity).await
     })

@@ -1,8 +1,8 @@
 //! A card's way to and from its row.
 
 use shared::{
-    Attention, Blocker, Card, HandoffSummary, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug, Stage,
-    TaskId, TaskKey, Timestamp, excerpt, limits,
+    Attention, Blocker, Card, HandoffSummary, PlanSummary, ProjectId, ReviewSummary, SessionId, Size, Slug,
+    Stage, TaskId, TaskKey, Timestamp, excerpt, limits,
 };
 use sqlx::{SqliteConnection, types::Json};
 

@@ -18,8 +18,13 @@ pub enum Wanted {
 pub async fn claim(app: &App, caller: Caller, wanted: Wanted) -> Result<Written<Option<Card>>> {
     app.write(caller, async move |w| {
         let Some(session) = w.session.clone() else {
-            return Err(Error::invalid("relaybay cannot tell who you are. Pass `session`, with a short name of your own."));
+            return Err(Error::invalid(
+                "relaybay cannot tell who you are. Pass `session`, with a short name of your own.",
+            ));
         };
+        if sessions::Tracked::get(&mut w.tx.db, session.id).await?.has_ended() {
+            return Err(Error::conflict("Your session has ended, so its claim would hold nothing. Pass your own current `hook_session`."));
+        }
         let task = match wanted {
             Wanted::Task(task) => Some(task),
             Wanted::FirstReadyIn(project) => first_ready(w, &project).await?.map(|id| id.to_string()),
@@ -60,7 +65,10 @@ async fn refuse_unless_free(w: &mut Write<'_>, card: &Card) -> Result<()> {
         (None, Some(keys)) => format!("is blocked by {keys}"),
         (None, None) => return Ok(()),
     };
-    Err(Error::conflict(format!("{} {why}. Pass only `project` to get the first task that is ready.", card.key)))
+    Err(Error::conflict(format!(
+        "{} {why}. Pass only `project` to get the first task that is ready.",
+        card.key
+    )))
 }
 
 /// Binds the session, and writes it the task's brief, which wakes it if it is idle.
@@ -75,7 +83,12 @@ pub async fn hand_to(app: &App, caller: Caller, task: String, session: SessionId
             let start: String = it.body.text.chars().take(limits::NOTE).collect();
             format!("\n\nIts description, by {}:\n\n> {}", it.author, start.replace('\n', "\n> "))
         });
-        let brief = format!("Work on {} “{}”, which is now yours. task_get has all of it.{}", card.key, card.title, about.unwrap_or_default());
+        let brief = format!(
+            "Work on {} “{}”, which is now yours. task_get has all of it.{}",
+            card.key,
+            card.title,
+            about.unwrap_or_default()
+        );
         comments::tell(w, &card, brief.into()).await?;
         Ok(card)
     })
@@ -86,7 +99,10 @@ pub async fn hand_to(app: &App, caller: Caller, task: String, session: SessionId
 pub async fn start_commands(app: &App, task: &str) -> Result<Vec<StartCommand>> {
     let card = read::get(app, task, 0).await?.card;
     let folder = projects::get(app, &card.project.0).await?.repo_path.as_deref().map(real_path);
-    let prompt = format!("Work on the relaybay task {}. Begin with task_claim, which gives you its brief.", card.key);
-    let command = |&client: &Client| Some(StartCommand { client, command: agents::command_in(folder.as_deref(), client, &[&prompt])? });
+    let prompt =
+        format!("Work on the relaybay task {}. Begin with task_claim, which gives you its brief.", card.key);
+    let command = |&client: &Client| {
+        Some(StartCommand { client, command: agents::command_in(folder.as_deref(), client, &[&prompt])? })
+    };
     Ok(Client::ALL.iter().filter_map(command).collect())
 }

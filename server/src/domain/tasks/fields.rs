@@ -15,7 +15,9 @@ pub fn check(door: &Door, mut fields: TaskFields) -> Result<TaskFields> {
             FieldKind::Line(max) => door.line(field.as_str(), max),
             FieldKind::Text(max) | FieldKind::Markdown(max) => door.block(field.as_str(), max),
             FieldKind::Url(max) => door.url(field.as_str(), max),
-            FieldKind::Stage | FieldKind::Size | FieldKind::Integer | FieldKind::Flag | FieldKind::Tasks => continue,
+            FieldKind::Stage | FieldKind::Size | FieldKind::Integer | FieldKind::Flag | FieldKind::Tasks => {
+                continue;
+            }
         };
         match fields.text_mut(field) {
             Some(edit) => *edit = rule.edit(edit.take())?,

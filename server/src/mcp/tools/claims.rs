@@ -32,7 +32,12 @@ impl Tool for TaskClaim {
             (None, Some(project)) => Wanted::FirstReadyIn(project),
             (None, None) => {
                 let own = sessions::project_of_caller(&call.app, &caller, call.cwd.as_deref()).await?;
-                Wanted::FirstReadyIn(own.ok_or_else(|| Error::invalid("Your folder is in no project. Pass `task` or `project`."))?.0)
+                Wanted::FirstReadyIn(
+                    own.ok_or_else(|| {
+                        Error::invalid("Your folder is in no project. Pass `task` or `project`.")
+                    })?
+                    .0,
+                )
             }
         };
         let claimed = tasks::claim(&call.app, caller, wanted).await?;
@@ -64,8 +69,13 @@ impl Tool for QuestionAsk {
     const EFFECT: Effect = Effect::Adds;
 
     async fn run(self, call: Call) -> Result<String> {
-        let question = Question { text: self.question, options: self.options };
+        let question = Question { text: self.question, options: self.options, asker: None };
         let asked = questions::ask(&call.app, self.who.caller(&call)?, self.task, question).await?;
-        Ok(answer::written(asked, |card| format!("The question is in the owner's Inbox. The answer will come as a comment on **{}**.", card.key)))
+        Ok(answer::written(asked, |card| {
+            format!(
+                "The question is in the owner's Inbox. The answer will come as a comment on **{}**.",
+                card.key
+            )
+        }))
     }
 }

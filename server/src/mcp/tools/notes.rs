@@ -72,7 +72,9 @@ impl Tool for MemoryAdd {
             Some(Operation::Supersede) => (Likeness::Never, Some(target?)),
             Some(Operation::Add) if self.force_new => (Likeness::Never, None),
             Some(Operation::Add) => (Likeness::Strong, None),
-            None if self.target.is_some_and(|id| id > 0) => return Err(Error::invalid("`target` needs `op`: update or supersede.")),
+            None if self.target.is_some_and(|id| id > 0) => {
+                return Err(Error::invalid("`target` needs `op`: update or supersede."));
+            }
             None => (Likeness::AnyWord, None),
         };
         let new = NewNote {

@@ -100,7 +100,13 @@ fn facts(card: &Card) -> String {
         ("size", card.value(Field::Size)),
         ("priority", card.value(Field::Priority).filter(|_| card.priority != 0)),
         ("blocked by", Some(card.blocked_by.iter().map(blocker).join(", ")).filter(|keys| !keys.is_empty())),
-        ("open questions", Some(card.attention.questions.iter().map(|it| format!("“{}”", excerpt(&it.text, 200))).join(", ")).filter(|all| !all.is_empty())),
+        (
+            "open questions",
+            Some(
+                card.attention.questions.iter().map(|it| format!("“{}”", excerpt(&it.text, 200))).join(", "),
+            )
+            .filter(|all| !all.is_empty()),
+        ),
         ("waiting on", line(&card.waiting_on)),
         ("next step", answer::next_step(card, usize::MAX)),
         ("branch", card.branch.clone()),
