@@ -19,7 +19,7 @@ export default defineConfig({
   projects: [
     { name: 'board', testDir: 'board' },
     { name: 'clients', testDir: 'clients', workers: 1, timeout: 120_000 },
-    { name: 'screenshots', testDir: 'screenshots' },
+    { name: 'screenshots', testDir: 'screenshots', timeout: 300_000 },
     { name: 'bench', testDir: 'bench', workers: 1, timeout: 300_000 },
   ],
 });

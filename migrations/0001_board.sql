@@ -11,6 +11,7 @@ CREATE TABLE project (
     description TEXT,
     -- The number in the newest task's key.
     last_number INTEGER NOT NULL DEFAULT 0,
+    archived    INTEGER NOT NULL DEFAULT 0,
     created_at  TEXT NOT NULL
 ) STRICT;
 
@@ -87,6 +88,8 @@ CREATE TABLE task (
     stage_note      TEXT,
     size            TEXT,
     priority        INTEGER NOT NULL,
+    -- A fractional index, which orders the tasks of one priority.
+    position        TEXT NOT NULL,
     waiting_on      TEXT,
     next_step       TEXT,
     next_step_stale INTEGER NOT NULL DEFAULT 0,
@@ -104,10 +107,26 @@ CREATE TABLE task (
     version         INTEGER NOT NULL,
     created_at      TEXT NOT NULL,
     updated_at      TEXT NOT NULL,
-    closed_at       TEXT
+    -- When it entered its stage.
+    moved_at        TEXT NOT NULL,
+    closed_at       TEXT,
+    -- When the owner took it off the board, and when they last brought it back.
+    archived_at     TEXT,
+    restored_at     TEXT
 ) STRICT;
-CREATE INDEX task_listed ON task (project_id, stage_rank, priority DESC);
+CREATE INDEX task_listed ON task (project_id, stage_rank, priority DESC, position, archived_at);
+CREATE INDEX task_put_away ON task (project_id, coalesce(archived_at, closed_at)) WHERE coalesce(archived_at, closed_at) IS NOT NULL;
 CREATE INDEX task_of_session ON task (session_id) WHERE session_id IS NOT NULL;
+
+-- A stretch of time that has ended, for Insights: a task's stay in a stage, or a wait for the owner.
+CREATE TABLE spell (
+    project_id INTEGER NOT NULL REFERENCES project,
+    -- A stage, or a shared::Wait.
+    kind       TEXT NOT NULL,
+    began      TEXT NOT NULL,
+    ended      TEXT NOT NULL
+) STRICT;
+CREATE INDEX spell_by_end ON spell (project_id, ended);
 
 -- Description and progress are kept apart, so that reading or writing a card touches little.
 CREATE TABLE task_text (

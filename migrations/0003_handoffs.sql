@@ -27,6 +27,7 @@ CREATE TABLE handoff (
 ) STRICT;
 CREATE INDEX handoff_by_age ON handoff (created_at);
 CREATE INDEX handoff_by_status ON handoff (status, created_at);
+CREATE INDEX handoff_with_usage ON handoff (project_id, created_at) WHERE summary ->> 'usage' IS NOT NULL;
 CREATE INDEX handoff_of_task ON handoff (task_id) WHERE task_id IS NOT NULL;
 CREATE INDEX handoff_for_owner ON handoff (created_at) WHERE needs_owner;
 CREATE INDEX handoff_of_source ON handoff (source_session, untold) WHERE source_session IS NOT NULL;

@@ -8,19 +8,24 @@ use leptos_router::{
 
 use crate::{
     components::{
+        commands::Commands,
         confirm::{ConfirmDialog, Confirmer},
+        help::Help,
         keys,
         page::redirect,
-        sidebar::Sidebar,
+        palette::{Palette, PaletteDialog},
+        sidebar::{OfflineBanner, Sidebar},
         toasts::ToastStack,
     },
     pages::{
         activity::ActivityPage,
         agents::AgentsPage,
-        board::BoardPage,
+        archive::ArchivePage,
+        board::{BoardPage, WholeBoardPage},
         docs::DocsPage,
         handoffs::HandoffsPage,
         inbox::InboxPage,
+        insights::InsightsPage,
         not_found::NotFound,
         policy::PolicySettings,
         projects::{Landing, ProjectsPage},
@@ -28,6 +33,7 @@ use crate::{
         sign_in::SignInPage,
         stands::StandsPage,
         task::TaskPage,
+        welcome::WelcomePage,
     },
     state::{
         access::{self, Access},
@@ -59,6 +65,8 @@ fn Frame() -> impl IntoView {
     provide_context(Clock::start());
     provide_context(Toasts::default());
     provide_context(Confirmer::new());
+    provide_context(Commands::new());
+    provide_context(Palette::default());
     provide_context(Live::connect());
     provide_context(Projects::load());
     provide_context(Sessions::load());
@@ -67,10 +75,14 @@ fn Frame() -> impl IntoView {
 
     view! {
         <Router>
+            <Help />
             <Sidebar />
             <main>
+                <OfflineBanner />
                 <Routes fallback=NotFound>
                     <Route path=path!("/") view=Landing />
+                    <Route path=path!("/welcome") view=WelcomePage />
+                    <Route path=path!("/board") view=WholeBoardPage />
                     <Route path=path!("/projects") view=ProjectsPage />
                     <Route path=path!("/inbox") view=InboxPage />
                     <Route path=path!("/agents") view=AgentsPage />
@@ -85,9 +97,12 @@ fn Frame() -> impl IntoView {
                     <Route path=path!("/p/:slug") view=BoardPage />
                     <Route path=path!("/p/:slug/environments") view=StandsPage />
                     <Route path=path!("/p/:slug/docs") view=DocsPage />
+                    <Route path=path!("/p/:slug/insights") view=InsightsPage />
+                    <Route path=path!("/p/:slug/archive") view=ArchivePage />
                     <Route path=path!("/t/:key") view=TaskPage />
                 </Routes>
             </main>
+            <PaletteDialog />
             <ConfirmDialog />
             <ToastStack />
         </Router>

@@ -7,11 +7,19 @@ mod components;
 mod pages;
 mod state;
 
-use wasm_bindgen::prelude::wasm_bindgen;
+use leptos::prelude::document;
+use wasm_bindgen::{JsCast, prelude::wasm_bindgen};
+use web_sys::HtmlDialogElement;
 
 #[wasm_bindgen(start)]
 pub fn start() {
-    console_error_panic_hook::set_once();
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        // Nothing in the wasm can be relied on after a panic, so the page itself holds this.
+        if let Some(notice) = document().get_element_by_id("crashed") {
+            _ = notice.unchecked_into::<HtmlDialogElement>().show_modal();
+        }
+    }));
     state::draft::init();
     leptos::mount::mount_to_body(app::App);
 }

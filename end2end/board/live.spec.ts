@@ -4,12 +4,12 @@ import { expect, shopTest as test } from '../support/fixtures.ts';
 const task = 'acme-shop-1';
 const EVENTS = '**/api/v1/events';
 
-test('eight tabs share one stream, and another takes it over when its tab closes', async ({ context, owner, agent, server }) => {
+test('ten tabs share one stream, and another takes it over when its tab closes', async ({ context, owner, agent, server }) => {
   const streams = new Set<Request>();
   context.on('request', (request) => request.url().endsWith('/events') && streams.add(request));
   context.on('requestfailed', (request) => streams.delete(request));
   await owner.visit('/p/acme-shop');
-  while (context.pages().length < 8) {
+  while (context.pages().length < 10) {
     const tab = await context.newPage();
     await tab.goto(`${server.url}/p/acme-shop`);
     await expect(tab.locator('.card')).toBeVisible();
@@ -41,16 +41,18 @@ for (const [missed, how, fetches] of [[3, 'by replay', 0], [1100, 'by loading ag
   });
 }
 
-test('an edit while the server is down keeps its text', async ({ owner, server }) => {
+test('an edit while the server is down keeps its text', async ({ page, owner, server }) => {
   await owner.visit(`/p/acme-shop?task=${task}`);
   const editor = await owner.type('title', 'Offline edit');
   await server.stop();
+  await expect(page.locator('.offline')).toBeVisible();
   await editor.press('Enter');
   await expect(owner.field('title').getByRole('alert')).toContainText('cannot be reached');
 
   await server.start();
   await editor.press('Enter');
   await expect(owner.card(task)).toContainText('Offline edit');
+  await expect(page.locator('.offline')).toBeHidden();
 });
 
 test('a page of an older build loads the new one and keeps its drafts', async ({ page, owner, server }) => {

@@ -7,8 +7,8 @@ test('a signed-out board says what to run, and a link signs in every tab', async
   await expect(page.getByText('relaybay open', { exact: true })).toBeVisible();
 
   await owner.visit('/');
-  await expect(page).toHaveURL(`${server.url}/projects`);
-  await expect(other.getByText('No projects yet')).toBeVisible();
+  await expect(page).toHaveURL(`${server.url}/welcome`);
+  await expect(other.getByText('Get started')).toBeVisible();
   expect(await context.cookies()).toEqual([]);
 });
 

@@ -78,6 +78,10 @@ export class Owner {
     await expect(box).toHaveValue('');
   }
 
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
   async openTab(name: string): Promise<void> {
     await this.page.getByRole('navigation', { name: 'Task' }).getByRole('link', { name }).click();
   }

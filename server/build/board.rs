@@ -26,7 +26,8 @@ pub fn build(workspace: &Path, out: &Path) -> Result<()> {
         .generate_output()?;
 
     // The script starts itself, because the page's policy allows no inline script to do it.
-    let script = format!("{}\n__wbg_init();\n", bindings.js());
+    let script =
+        bindings.js().to_owned() + "__wbg_init().catch((error) => { crashed.showModal(); throw error; });\n";
     let files = [
         ("board_bg.wasm", bindings.wasm_mut().emit_wasm()),
         ("board.js", script.into_bytes()),

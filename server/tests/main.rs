@@ -5,6 +5,7 @@ mod arguments;
 mod attachments;
 mod bindings;
 mod blocks;
+mod board;
 mod bridge;
 mod changes;
 mod claims;

@@ -29,12 +29,22 @@ pub enum Change {
     ProjectCreated { name: String },
     #[serde(rename = "project.updated")]
     ProjectUpdated { fields: Vec<String> },
+    #[serde(rename = "project.archived")]
+    ProjectArchived {},
+    #[serde(rename = "project.restored")]
+    ProjectRestored {},
     #[serde(rename = "task.created")]
     TaskCreated { title: String, stage: Stage },
     #[serde(rename = "task.updated")]
     TaskUpdated { fields: Vec<FieldChange> },
     #[serde(rename = "task.stage_changed")]
     StageChanged { from: Stage, to: Stage, note: Option<String>, warnings: Vec<String> },
+    #[serde(rename = "task.reordered")]
+    TaskReordered {},
+    #[serde(rename = "task.archived")]
+    TaskArchived {},
+    #[serde(rename = "task.restored")]
+    TaskRestored {},
     #[serde(rename = "task.session_bound")]
     SessionBound { session: SessionId, name: String },
     #[serde(rename = "task.session_unbound")]
@@ -178,6 +188,16 @@ impl Change {
             Self::HandoffCreated { handoff, .. } | Self::HandoffUpdated { handoff, .. } => Some(handoff),
             _ => None,
         }
+    }
+
+    pub fn is_about_a_project(&self) -> bool {
+        matches!(
+            self,
+            Self::ProjectCreated { .. }
+                | Self::ProjectUpdated { .. }
+                | Self::ProjectArchived {}
+                | Self::ProjectRestored {}
+        )
     }
 
     /// Whether it may change which stands there are, or what the policy says of them.

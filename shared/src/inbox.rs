@@ -33,6 +33,9 @@ pub struct Attention {
     /// When a reason last arose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Timestamp>,
+    /// Since when its agent has been waiting for the owner, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waits_since: Option<Timestamp>,
     /// The owner has answered since `waiting_on` was last written.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub answered: bool,
@@ -78,6 +81,7 @@ impl Card {
     pub fn has(&self, reason: Reason) -> bool {
         let open = self.stage != Stage::Done;
         match reason {
+            _ if self.archived_at.is_some() => false,
             Reason::Question => open && !self.attention.questions.is_empty(),
             Reason::Plan => {
                 open && self
@@ -111,6 +115,12 @@ impl Card {
             .filter(|(_, until)| until.is_none_or(|until| until <= now))
             .map(|(reason, _)| reason)
             .collect()
+    }
+
+    /// It has a reason, not dismissed, that an agent needs an answer to.
+    pub fn waits_for_the_owner(&self) -> bool {
+        self.reasons()
+            .any(|(it, _)| matches!(it, Reason::Question | Reason::Plan | Reason::Review | Reason::Waiting))
     }
 
     /// Given its session's status: the agent has stopped, and cannot go on without the owner.

@@ -14,6 +14,8 @@ pub struct Project {
     pub name: String,
     pub repo_path: Option<String>,
     pub description: Option<String>,
+    /// The owner has put it away. A new task brings it back.
+    pub archived: bool,
     pub created_at: Timestamp,
 }
 

@@ -149,6 +149,14 @@ pub struct Session {
 }
 
 impl Session {
+    /// The slug of its folder's project, or else of its task's.
+    pub fn home_project(&self) -> Option<&str> {
+        self.project
+            .as_ref()
+            .map(|slug| slug.0.as_str())
+            .or(self.tasks.first().map(|task| task.key.project()))
+    }
+
     pub fn is_live(&self) -> bool {
         self.status.is_some_and(|status| status != Status::Ended)
     }

@@ -43,6 +43,8 @@ pub struct Card {
     pub stage_note: Option<String>,
     pub size: Option<Size>,
     pub priority: i32,
+    /// Orders the tasks of one priority.
+    pub position: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocked_by: Vec<Blocker>,
     pub waiting_on: Option<String>,
@@ -59,7 +61,7 @@ pub struct Card {
     pub tracker_logged: bool,
     /// Done, but without the work log that `require_tracker_log` asks for.
     pub not_logged: bool,
-    /// Done for longer than the done window, and so off the board.
+    /// Off the board: the owner took it off, or it has been done for longer than the done window.
     pub archived: bool,
     pub session: Option<SessionRef>,
     /// Agents' comments that the owner has not read.
@@ -72,7 +74,15 @@ pub struct Card {
     pub version: i64,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+    /// When it entered its stage.
+    pub moved_at: Timestamp,
     pub closed_at: Option<Timestamp>,
+    /// When the owner took it off the board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub archived_at: Option<Timestamp>,
+    /// When they last brought it back, which starts the done window anew.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restored_at: Option<Timestamp>,
 }
 
 /// A task that another waits for. The database holds this JSON.
@@ -146,7 +156,7 @@ fn issue(tracker: Option<&str>, key: &str) -> String {
     tracker.map_or_else(|| key.to_owned(), |tracker| format!("{tracker} {key}"))
 }
 
-/// The cards of one project that are not archived.
+/// The cards that are not archived.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Board {

@@ -17,21 +17,20 @@ const NOTE: usize = 120;
 
 /// The element and its link last as long as the card, so an update disturbs no focus and no drag.
 #[component]
-pub fn TaskCard(card: ArcRwSignal<Card>, selected: Signal<bool>) -> impl IntoView {
+pub fn TaskCard(card: ArcRwSignal<Card>, href: Signal<String>, children: Children) -> impl IntoView {
     let card = RwSignal::from(card);
-    let (key, href) =
-        card.with_untracked(|card| (card.key.0.clone(), format!("/p/{}?task={}", card.project, card.key)));
+    let key = card.read_untracked().key.0.clone();
     view! {
         <article
             class="card"
             class:needs-owner=move || [Reason::Plan, Reason::Review, Reason::Waiting].iter().any(|it| card.read().has(*it))
-            class:selected=selected
             data-task=key.clone()
             draggable="true"
         >
             <span class="key">{key.clone()}</span>
             <a class="title" href=href draggable="false">{move || card.read().title.clone()}</a>
             {move || details(&card.read())}
+            {children()}
         </article>
     }
 }

@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlElement, KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+pub const NEXT_AND_PREVIOUS: [(&str, isize); 4] = [("j", 1), ("ArrowDown", 1), ("k", -1), ("ArrowUp", -1)];
 
 /// A pause shorter than this does not end a run of typing.
 const TYPING_PAUSE_MS: f64 = 1500.0;
@@ -43,12 +45,56 @@ pub fn shortcut(key: &'static str, action: impl Fn() + 'static) {
 /// A key does one thing: the first shortcut that takes it leaves it to no other.
 pub fn shortcut_when(key: &'static str, applies: impl Fn() -> bool + 'static, action: impl Fn() + 'static) {
     let listener = window_event_listener(ev::keydown, move |event| {
-        if event.key().eq_ignore_ascii_case(key) && is_free(&event) && applies() {
+        if is_press_of(&event, key) && is_free(&event) && applies() {
             event.prevent_default();
             action();
         }
     });
     on_cleanup(move || listener.remove());
+}
+
+/// After `first`, the next key goes to `action`, and to no shortcut that is set up later.
+pub fn chord(first: &'static str, action: impl Fn(&str) + 'static) {
+    let begun = StoredValue::new(false);
+    let second = window_event_listener(ev::keydown, move |event| {
+        if std::mem::take(&mut *begun.write_value()) && is_free(&event) {
+            event.prevent_default();
+            action(&event.key().to_ascii_lowercase());
+        }
+    });
+    on_cleanup(move || second.remove());
+    shortcut(first, move || begun.set_value(true));
+}
+
+/// Shift counts only with an arrow, as in `Shift+ArrowUp`: layouts differ in which signs need it.
+fn is_press_of(event: &KeyboardEvent, key: &str) -> bool {
+    match event.key() {
+        arrow if arrow.starts_with("Arrow") && event.shift_key() => {
+            key.strip_prefix("Shift+") == Some(&arrow)
+        }
+        pressed => pressed.eq_ignore_ascii_case(key),
+    }
+}
+
+/// J, K and the arrows go through the links of a page's list.
+pub fn walk_links() {
+    for (key, by) in NEXT_AND_PREVIOUS {
+        shortcut_when(
+            key,
+            || all(".panel").is_empty(),
+            move || {
+                let links = all(".sheet a.item, .sheet .item .open");
+                let at = links.iter().position(|link| document().active_element().as_ref() == Some(link));
+                _ = links.get(at.map_or(0, |at| at.saturating_add_signed(by))).map(HtmlElement::focus);
+            },
+        );
+    }
+}
+
+/// The elements that `selector` finds and that are not hidden.
+pub fn all(selector: &str) -> Vec<HtmlElement> {
+    let found = document().query_selector_all(selector).into_iter().flat_map(|list| list.values()).flatten();
+    found.map(HtmlElement::unchecked_from_js).filter(|it| it.offset_height() > 0).collect()
 }
 
 fn is_free(event: &KeyboardEvent) -> bool {
@@ -68,7 +114,7 @@ fn is_free(event: &KeyboardEvent) -> bool {
 /// Takes the focus from a button of the item that the selection leaves, or Enter would still press it.
 pub fn let_go() {
     if let Some(focused) = document().active_element().filter(|it| it.matches("button, a").unwrap_or(false)) {
-        _ = focused.unchecked_ref::<web_sys::HtmlElement>().blur();
+        _ = focused.unchecked_ref::<HtmlElement>().blur();
     }
 }
 

@@ -15,14 +15,15 @@ struct Close(Callback<()>);
 pub fn Panel(
     label: &'static str,
     /// The list's own URL.
-    list: String,
+    #[prop(into)]
+    list: Signal<String>,
     /// A selector for the link that opens this item.
     opener: String,
     children: Children,
 ) -> impl IntoView {
     let (navigate, panel) = (use_navigate(), NodeRef::<html::Aside>::new());
     let close = Callback::new(move |()| {
-        navigate(&list, Default::default());
+        navigate(&list.get_untracked(), Default::default());
         focus(&opener);
     });
     provide_context(Close(close));

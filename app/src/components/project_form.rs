@@ -9,18 +9,26 @@ use super::{
     editable::{Editable, Save, Typed},
     form::{Form, Input, Submission},
 };
-use crate::{api, state::projects::Projects};
+use crate::{
+    api,
+    state::{archive::set_archived, draft::draft, projects::Projects},
+};
 
 #[component]
 pub fn NewProjectForm(open: RwSignal<bool>) -> impl IntoView {
     let (projects, navigate) = (expect_context::<Projects>(), use_navigate());
-    let [name, slug, repo_path, description] = [(); 4].map(|()| RwSignal::new(String::new()));
+    let fields @ [name, slug, repo_path, description] = ["name", "slug", "repo_path", "description"]
+        .map(|field| draft::<String>(format!("new-project.{field}")));
+    let discard = move || {
+        fields.iter().for_each(|field| field.set(String::new()));
+        open.try_set(false);
+    };
     let submission = Submission::new();
 
     // The slug follows the name until the owner types one.
     Effect::new(move |suggested: Option<String>| {
         let suggestion = slug_of(&name.read());
-        if slug.get_untracked() == suggested.unwrap_or_default() {
+        if slug.get_untracked() == suggested.unwrap_or_else(|| suggestion.clone()) {
             slug.set(suggestion.clone());
         }
         suggestion
@@ -38,12 +46,13 @@ pub fn NewProjectForm(open: RwSignal<bool>) -> impl IntoView {
             move |created: Written<Project>| {
                 let board = format!("/p/{}", created.value.slug);
                 projects.put(created.value);
+                discard();
                 navigate(&board, Default::default());
             },
         );
     };
     view! {
-        <Form submission action="Create project" on_submit=create on_cancel=move || open.set(false)>
+        <Form submission action="Create project" on_submit=create on_cancel=discard>
             <Input label="Name" value=name placeholder="Acme Shop" />
             <Input label="Slug, which starts every task's key" value=slug placeholder="acme-shop" />
             <Input label="Repository path" value=repo_path />
@@ -73,8 +82,23 @@ pub fn EditProject(slug: Slug, open: RwSignal<bool>) -> impl IntoView {
             {row("repo_path", "Repository", |it| it.repo_path, |it| ProjectFields { repo_path: Some(Some(it)), ..Default::default() })}
             {row("description", "Description", |it| it.description, |it| ProjectFields { description: Some(Some(it)), ..Default::default() })}
         </dl>
-        <div class="actions"><Button on:click=move |_| open.set(false)>"Done"</Button></div>
+        <div class="actions"><ArchiveProject slug=slug.clone() on:click=move |_| open.set(false) /><Button on:click=move |_| open.set(false)>"Done"</Button></div>
     }
+}
+
+#[component]
+pub fn ArchiveProject(slug: Slug) -> impl IntoView {
+    let (projects, toasts) = (expect_context::<Projects>(), expect_context());
+    let project = Memo::new(move |_| projects.find(&slug.0));
+    let flip = move |_| {
+        if let Some(Project { slug, name, archived, .. }) = project.get() {
+            set_archived(toasts, vec![format!("/projects/{slug}")], name, !archived);
+        }
+    };
+    let label = move || {
+        if project.get().is_some_and(|it| it.archived) { "Restore project" } else { "Archive project" }
+    };
+    view! { <Button on:click=flip>{label}</Button> }
 }
 
 pub fn slug_of(name: &str) -> String {

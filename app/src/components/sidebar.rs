@@ -1,10 +1,14 @@
-//! The sidebar: places to go, and whether the board is live.
+//! The sidebar: places to go, and whether the board is live. On a phone, a bar at the bottom opens it.
 
 use leptos::prelude::*;
 use leptos_router::{components::A, hooks::use_location};
 use shared::{Project, Session};
 
-use super::tag::{Tone, dot, tag};
+use super::{
+    palette::Palette,
+    places,
+    tag::{Tone, dot, tag},
+};
 use crate::state::{
     inbox::Inbox,
     live::{Connection, Live},
@@ -22,15 +26,26 @@ pub fn Sidebar() -> impl IntoView {
     let sessions = expect_context::<Sessions>();
     let live_agents = move || Some(sessions.ids(Session::is_live).len()).filter(|count| *count > 0);
 
+    let (Palette(palette), menu) = (expect_context(), RwSignal::new(false));
+
     view! {
-        <nav class="sidebar" aria-label="Main">
+        <nav class="dock" aria-label="Quick">
+            <A href="/inbox" on:click=move |_| menu.set(false)>"Inbox" {needs_owner}</A>
+            <A href="/board" on:click=move |_| menu.set(false)>"Tasks"</A>
+            <A href="/agents" on:click=move |_| menu.set(false)>"Agents"</A>
+            <button on:click=move |_| palette.set(true)>"Search"</button>
+            <button aria-expanded=move || menu.get().to_string() on:click=move |_| *menu.write() ^= true>"Menu"</button>
+        </nav>
+        <nav class="sidebar" class:open=menu aria-label="Main" on:click=move |_| menu.set(false)>
             <a class="brand" href="/">"relaybay"</a>
+            <button class="dim" on:click=move |_| palette.set(true)>"Search" <kbd aria-hidden="true">"Ctrl K"</kbd></button>
             <A href="/inbox">"Inbox" {needs_owner}</A>
+            <A href="/board">"All tasks"</A>
             <A href="/agents">"Agents" <span class="dim">{live_agents}</span></A>
             <A href="/handoffs">"Handoffs"</A>
             <A href="/activity">"Activity"</A>
             <A href="/projects" attr:class="heading">"Projects"</A>
-            <For each=move || projects.all.get() key=|project| (project.id, project.name.clone()) let:project>
+            <For each=move || projects.active() key=|project| (project.id, project.name.clone()) let:project>
                 <ProjectLinks project />
             </For>
             <div class="foot">
@@ -49,8 +64,7 @@ fn ProjectLinks(project: Project) -> impl IntoView {
     view! {
         <A href=board.get_value() exact=true><span class="one-line">{project.name}</span></A>
         <Show when=is_open>
-            <A href=format!("{}/docs", board.read_value()) attr:class="within">"Docs & rules"</A>
-            <A href=format!("{}/environments", board.read_value()) attr:class="within">"Stands & access"</A>
+            {places::OF_A_PROJECT.map(|(page, end)| view! { <A href=format!("{}/{end}", board.read_value()) attr:class="within">{page}</A> })}
         </Show>
     }
 }
@@ -64,4 +78,14 @@ fn ConnectionIndicator() -> impl IntoView {
         Connection::Lost => (dot(Tone::Bad), "Offline, retrying…"),
     };
     view! { <p class="connection" role="status">{state}</p> }
+}
+
+#[component]
+pub fn OfflineBanner() -> impl IntoView {
+    let live = expect_context::<Live>();
+    view! {
+        <Show when=move || live.connection.get() == Connection::Lost>
+            <p class="offline">"The server cannot be reached. What you type is kept, and the board catches up when it is back."</p>
+        </Show>
+    }
 }

@@ -113,6 +113,11 @@ pub fn change(change: &Change) -> String {
         Change::ProjectUpdated { fields } => {
             format!("changed the project's {}", fields.join(", ").replace('_', " "))
         }
+        Change::ProjectArchived {} => "archived the project".into(),
+        Change::ProjectRestored {} => "restored the project".into(),
+        Change::TaskReordered {} => "changed its place in the column".into(),
+        Change::TaskArchived {} => "archived it".into(),
+        Change::TaskRestored {} => "restored it".into(),
         Change::TaskCreated { title, stage: to } => format!("created “{title}” in {}", stage(*to)),
         Change::TaskUpdated { fields } => fields.iter().map(field_change).collect::<Vec<_>>().join(", "),
         Change::StageChanged { from, to, note, .. } => {

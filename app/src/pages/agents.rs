@@ -6,6 +6,7 @@ use shared::{Session, SessionId, Status};
 
 use crate::{
     components::{
+        keys::walk_links,
         loaded::Loaded,
         page::{Empty, Header},
         panel::Panel,
@@ -28,6 +29,7 @@ pub fn AgentsPage() -> impl IntoView {
             </Panel>
         }
     };
+    walk_links();
     view! {
         <Header title="Agents" />
         <div class="sheet">

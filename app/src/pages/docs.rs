@@ -7,7 +7,9 @@ use shared::Project;
 use super::project::ProjectPage;
 use crate::components::{
     docs::{Blocks, Decisions, DocumentList, DocumentView, Hits, Notes, Rules, Shelf},
+    keys::{shortcut, walk_links},
     page::Header,
+    panel::focus,
 };
 
 const TABS: [(&str, &str); 5] = [
@@ -41,6 +43,8 @@ fn ProjectDocs(project: Project) -> impl IntoView {
         (_, Some(name)) => view! { <DocumentView shelf name /> }.into_any(),
         (_, None) => view! { <DocumentList shelf /> }.into_any(),
     };
+    walk_links();
+    shortcut("/", || focus(".page-header .search"));
     view! {
         <Header title=format!("{}: docs & rules", project.name)>
             <span class="grow"></span>

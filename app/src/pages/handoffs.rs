@@ -10,6 +10,7 @@ use crate::{
         button::Button,
         form::{Select, Submission},
         handoff::{HandoffRow, panel::handoff_panel},
+        keys::walk_links,
         loaded::Loaded,
         page::{Empty, Header},
     },
@@ -33,6 +34,7 @@ pub fn HandoffsPage() -> impl IntoView {
     let status = Memo::new(move |_| HandoffStatus::parse(&chosen.get()?));
     let choices = STATUSES.map(|(value, label)| (value.to_owned(), label.to_owned())).to_vec();
     let value = Signal::derive(move || chosen.get().unwrap_or_default());
+    walk_links();
     view! {
         <Header title="Handoffs">
             <Select label="Status" choices value on_pick=move |it: String| choose.set(Some(it).filter(|it| !it.is_empty())) />

@@ -8,13 +8,15 @@ use crate::{
     api,
     components::{
         button::Button,
+        digest::SinceYouLooked,
         handoff::{HandoffRow, panel::handoff_panel},
         inbox::{Allowances, HoldupRow, Row},
-        keys::{let_go, shortcut_when},
+        keys::{NEXT_AND_PREVIOUS, let_go, shortcut_when},
         loaded::Loaded,
         page::{Empty, Header},
         panel::has_panel,
         proposal::Proposals,
+        reveal::Reveal,
         session::row::SessionRow,
         task::task_panel,
         words,
@@ -59,7 +61,7 @@ pub fn InboxPage() -> impl IntoView {
         }
         place
     });
-    for (key, by) in [("j", 1), ("ArrowDown", 1), ("k", -1), ("ArrowUp", -1)] {
+    for (key, by) in NEXT_AND_PREVIOUS {
         shortcut_when(
             key,
             move || !has_panel(&query.read_untracked()),
@@ -87,14 +89,17 @@ pub fn InboxPage() -> impl IntoView {
         view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} {row} }
     };
 
+    let reveal = Reveal::new();
     let handoff_row =
         move |id| inbox.handoffs.follow(id).map(|handoff| view! { <HandoffRow handoff page="/inbox" /> });
 
     view! {
         <Header title="Inbox"><span class="dim one-line aside">"Agents that are held up come first."</span></Header>
-        <div class="sheet inbox">
+        <div class="sheet inbox" on:scroll=move |event| reveal.scrolled(&event, due.read().len())>
+            <SinceYouLooked />
             <Loaded remote=inbox.remote>
-                <For each=move || due.get() key=Clone::clone children=row />
+                <For each=move || reveal.of(&due.read()).to_vec() key=Clone::clone children=row />
+                {reveal.button(move || due.read().len())}
                 <h2 class="group" hidden=move || inbox.sessions.read().is_empty()>"Replies from sessions"</h2>
                 <For each=move || inbox.sessions.get() key=|id| *id let:id><SessionRow id /></For>
                 <h2 class="group" hidden=move || inbox.handoffs.ids().is_empty()>"Handoffs"</h2>

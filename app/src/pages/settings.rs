@@ -2,7 +2,7 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use leptos_router::components::{A, Outlet};
-use shared::{Change, Client, Event, Integration, Link};
+use shared::{Client, Integration, Link};
 
 use super::agents::SessionList;
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
         tag::{Tone, tag},
         time::ago,
     },
-    state::{access, notices, remote::Remote, theme::Theme},
+    state::{access, integrations, notices, theme::Theme},
 };
 
 #[component]
@@ -35,13 +35,7 @@ pub fn SettingsPage() -> impl IntoView {
 
 #[component]
 pub fn Integrations() -> impl IntoView {
-    let clients = RwSignal::new(Vec::<Integration>::new());
-    let is_news = |event: &Event| matches!(event.change, Change::StatusChanged { .. });
-    let remote = Remote::reloading("/integrations".into(), move |all| clients.set(all), is_news);
-    // The owner comes back from the terminal in which they ran setup.
-    let returned = window_event_listener(leptos::ev::focus, move |_| remote.reload());
-    on_cleanup(move || returned.remove());
-
+    let (clients, remote) = integrations::load();
     view! {
         <Loaded remote>{move || clients.get().into_iter().map(client).collect_view()}</Loaded>
         <h2 class="group">"Connect every client on this machine"</h2>

@@ -1,115 +1,150 @@
-//! One project's cards. Each has a signal of its own, so that an update redraws one card.
+//! A board's cards. Each has a signal of its own, so that an update redraws one card.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{collections::HashMap, sync::Arc};
 
+use futures::lock::Mutex;
 use leptos::{prelude::*, task::spawn_local};
-use shared::{Board, Card, LiveEvent, Slug, Stage, TaskFields, TaskId, Timestamp, Written};
+use shared::{Board, Card, LiveEvent, Place, Slug, Stage, TaskId, Written};
 
-use super::{remote::Remote, toasts::Toasts};
+use super::{live::Live, projects::Projects, remote::Remote, toasts::Toasts};
 use crate::{api, components::panel::focus};
 
 #[derive(Clone, Copy)]
 pub struct Cards {
-    slots: StoredValue<HashMap<TaskId, ArcRwSignal<Card>>>,
-    /// Notified when a card comes, goes or changes its place.
-    layout: Trigger,
+    /// In the board's order.
+    slots: StoredValue<Vec<Slot>>,
+    changed: Trigger,
+    /// Held by the move that is on its way, so that the next does not overtake it.
+    turn: StoredValue<Arc<Mutex<()>>>,
     toasts: Toasts,
 }
 
-/// By priority and then oldest first, but done cards by how recently they were closed.
-fn place(card: &Card) -> (Stage, Reverse<Option<Timestamp>>, Reverse<i32>, TaskId) {
-    (card.stage, Reverse(card.closed_at.clone()), Reverse(card.priority), card.id)
+pub struct Slot {
+    pub id: TaskId,
+    stage: Stage,
+    /// What a filter's words are looked for in, in lower case.
+    pub text: String,
+    pub card: ArcRwSignal<Card>,
+}
+
+impl Slot {
+    /// A card that was there before keeps its signal, and with that its element.
+    fn new(card: Card, old: Option<Self>) -> Self {
+        let notes = [&card.stage_note, &card.next_step, &card.branch, &card.tracker_ref];
+        let texts: Vec<_> = [&card.key.0, &card.title]
+            .into_iter()
+            .chain(notes.into_iter().flatten())
+            .map(String::as_str)
+            .collect();
+        let (id, stage, text) = (card.id, card.stage, texts.join(" ").to_lowercase());
+        let card = match old {
+            Some(old) => {
+                old.card.maybe_update(|old| std::mem::replace(old, card) != *old);
+                old.card
+            }
+            None => ArcRwSignal::new(card),
+        };
+        Self { id, stage, text, card }
+    }
 }
 
 impl Cards {
-    pub fn load(project: Slug) -> (Self, Remote) {
-        let cards = Self { slots: StoredValue::default(), layout: Trigger::new(), toasts: expect_context() };
-        let path = format!("/projects/{project}/board");
-        let updated = move |update: &LiveEvent| {
-            if let Some(card) = update.card.as_ref().filter(|card| card.project == project) {
-                cards.put(card.clone());
-            }
+    /// Of one project, or of all.
+    pub fn load(project: Option<Slug>) -> (Self, Remote) {
+        let (toasts, projects) = (expect_context(), expect_context::<Projects>());
+        let cards = Self {
+            slots: StoredValue::default(),
+            changed: Trigger::new(),
+            turn: StoredValue::default(),
+            toasts,
         };
-        (cards, Remote::new(path, move |board: Board| cards.replace_all(board.cards), updated))
+        let path = project.as_ref().map_or("/board".into(), |slug| format!("/projects/{slug}/board"));
+        let belongs = move |card: &&Card| match &project {
+            Some(slug) => card.project == *slug,
+            None => untrack(|| projects.find(&card.project.0)).is_none_or(|it| !it.archived),
+        };
+        let updated = move |update: &LiveEvent| {
+            update.card.iter().filter(&belongs).for_each(|it| cards.put(it.clone()))
+        };
+        let remote = Remote::new(path, move |board: Board| cards.replace_all(board.cards), updated);
+        expect_context::<Live>().on_update(move |update| {
+            if update.event.change.is_about_a_project() {
+                remote.reload();
+            }
+        });
+        (cards, remote)
     }
 
-    pub fn column(self, stage: Stage) -> Vec<TaskId> {
-        self.layout.track();
-        let slots = self.slots.read_value();
-        let mut places: Vec<_> = slots
-            .values()
-            .filter_map(|slot| slot.with_untracked(|card| (card.stage == stage).then(|| place(card))))
-            .collect();
-        places.sort_unstable();
-        places.into_iter().map(|(.., id)| id).collect()
+    pub fn column(self, stage: Stage, shows: impl Fn(&Slot) -> bool) -> Vec<TaskId> {
+        self.changed.track();
+        self.slots
+            .read_value()
+            .iter()
+            .filter(|slot| slot.stage == stage && shows(slot))
+            .map(|slot| slot.id)
+            .collect()
     }
 
     pub fn is_empty(self) -> bool {
-        self.layout.track();
+        self.changed.track();
         self.slots.read_value().is_empty()
     }
 
-    pub fn get(self, id: TaskId) -> Option<ArcRwSignal<Card>> {
-        self.slots.try_read_value()?.get(&id).cloned()
+    pub fn signal(self, id: TaskId) -> Option<ArcRwSignal<Card>> {
+        self.slots.try_read_value()?.iter().find(|slot| slot.id == id).map(|slot| slot.card.clone())
+    }
+
+    pub fn get(self, id: TaskId) -> Option<Card> {
+        Some(self.signal(id)?.get_untracked())
     }
 
     /// Takes `card` unless a newer version is known.
     pub fn put(self, card: Card) {
         let Some(mut slots) = self.slots.try_write_value() else { return };
-        let moved = match slots.get(&card.id) {
-            Some(slot) if slot.read_untracked().version > card.version => false,
-            _ if card.archived => slots.remove(&card.id).is_some(),
-            Some(slot) => set(slot, card),
-            None => slots.insert(card.id, ArcRwSignal::new(card)).is_none(),
+        let old = match slots.iter().position(|slot| slot.id == card.id) {
+            Some(at) if slots[at].card.read_untracked().version > card.version => return,
+            at => at.map(|at| slots.remove(at)),
         };
-        drop(slots);
-        if moved {
-            keep_focus();
-            self.layout.notify();
+        if !card.archived {
+            let at = slots.partition_point(|slot| slot.card.read_untracked().board_order(&card).is_lt());
+            slots.insert(at, Slot::new(card, old));
         }
+        drop(slots);
+        keep_focus();
+        self.changed.notify();
     }
 
-    /// Cards that stay keep their signals, and with them their elements.
-    fn replace_all(self, cards: Vec<Card>) {
+    fn replace_all(self, mut cards: Vec<Card>) {
+        cards.sort_unstable_by(Card::board_order);
         self.slots.update_value(|slots| {
-            let mut old = std::mem::take(slots);
+            let mut old: HashMap<_, _> = slots.drain(..).map(|slot| (slot.id, slot)).collect();
             for card in cards {
-                let id = card.id;
-                let slot = match old.remove(&id) {
-                    Some(slot) => {
-                        set(&slot, card);
-                        slot
-                    }
-                    None => ArcRwSignal::new(card),
-                };
-                slots.insert(id, slot);
+                let old = old.remove(&card.id);
+                slots.push(Slot::new(card, old));
             }
         });
-        self.layout.notify();
+        self.changed.notify();
     }
 
     /// Moves the card at once, and back with the reason if the server refuses.
-    pub fn move_to(self, id: TaskId, stage: Stage) {
-        let Some(before) = self.get(id).map(|slot| slot.get_untracked()).filter(|card| card.stage != stage)
-        else {
+    pub fn place(self, id: TaskId, stage: Stage, neighbours: [Option<TaskId>; 2]) {
+        let Some(before) = self.get(id) else { return };
+        let [above, below] = neighbours.map(|id| self.get(id?));
+        let newest = self.slots.read_value().iter().map(|slot| slot.id).max().unwrap_or(id);
+        let mut foreseen = Card { stage, ..before.clone() };
+        foreseen.put_between(above.as_ref(), below.as_ref(), newest);
+        if foreseen == before {
             return;
-        };
-        self.put(Card { stage, ..before.clone() });
+        }
+        self.put(foreseen);
+        let place = Place { stage, above: above.map(|it| it.key), below: below.map(|it| it.key) };
+        let turn = self.turn.get_value();
         spawn_local(async move {
-            let fields = TaskFields { stage: Some(stage), ..TaskFields::default() };
-            let moved = api::patch::<Written<Card>>(&format!("/tasks/{}", before.key), &fields).await;
-            self.put(self.toasts.report(moved).unwrap_or(before));
+            let _turn = turn.lock().await;
+            let placed = api::put::<Written<Card>>(&format!("/tasks/{}/place", before.key), &place).await;
+            self.put(self.toasts.report(placed).unwrap_or(before));
         });
     }
-}
-
-/// Returns whether the card changed its place.
-fn set(slot: &ArcRwSignal<Card>, card: Card) -> bool {
-    let (same, moved) = slot.with_untracked(|old| (*old == card, place(old) != place(&card)));
-    if !same {
-        slot.set(card);
-    }
-    moved
 }
 
 /// A card that changes its place is taken out of the page, and would lose the focus.

@@ -70,7 +70,7 @@ impl Inbox {
             let (now, entries) = (clock.now(), entries.read());
             let status = |card: &Card| sessions.status(card.session.as_ref()?.id);
             let mut cards: Vec<_> = entries.values().map(|entry: &Entry| &entry.card).collect();
-            cards.sort_by_key(|card| card.inbox_place(status(card)));
+            cards.sort_by_cached_key(|card| card.inbox_place(status(card)));
             cards
                 .into_iter()
                 .map(|card| Listed {

@@ -34,7 +34,8 @@ pub struct Live {
     pub epoch: RwSignal<u32>,
     /// This tab holds the stream, as far as it has heard.
     pub leads: StoredValue<bool>,
-    cursor: StoredValue<Option<EventId>>,
+    /// The last event that this tab has heard of.
+    pub cursor: StoredValue<Option<EventId>>,
     listeners: StoredValue<BTreeMap<u64, Listener>, LocalStorage>,
 }
 

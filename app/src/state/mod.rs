@@ -1,11 +1,14 @@
 //! What the board knows, and how that stays current.
 
 pub mod access;
+pub mod archive;
 pub mod board;
 pub mod clock;
 pub mod draft;
+pub mod filter;
 pub mod handoffs;
 pub mod inbox;
+pub mod integrations;
 pub mod live;
 pub mod notices;
 pub mod projects;

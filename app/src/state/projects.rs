@@ -27,6 +27,11 @@ impl Projects {
         self.all.read().iter().find(|project| project.slug.0.eq_ignore_ascii_case(slug)).cloned()
     }
 
+    /// Those that are not archived.
+    pub fn active(self) -> Vec<Project> {
+        self.all.read().iter().filter(|project| !project.archived).cloned().collect()
+    }
+
     pub fn put(self, project: Project) {
         put(self.all, project);
     }

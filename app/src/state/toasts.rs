@@ -1,6 +1,6 @@
 //! Messages about actions that have no form of their own to show them in.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use leptos::prelude::*;
 use shared::Written;
@@ -14,7 +14,10 @@ pub struct Toast {
     pub id: u32,
     pub tone: Tone,
     pub message: String,
+    pub undo: Option<Undo>,
 }
+
+type Undo = Arc<dyn Fn() + Send + Sync>;
 
 #[derive(Clone, Copy, Default)]
 pub struct Toasts {
@@ -24,12 +27,12 @@ pub struct Toasts {
 
 impl Toasts {
     pub fn fail(self, message: String) {
-        self.show(Tone::Bad, message);
+        self.show(Tone::Bad, message, None);
     }
 
     /// Shows a write's warnings, and returns its value.
     pub fn warn<T>(self, written: Written<T>) -> T {
-        written.warnings.into_iter().for_each(|warning| self.show(Tone::Wait, warning));
+        written.warnings.into_iter().for_each(|warning| self.show(Tone::Wait, warning, None));
         written.value
     }
 
@@ -38,15 +41,32 @@ impl Toasts {
         result.map(|written| self.warn(written)).map_err(|problem| self.fail(problem.message)).ok()
     }
 
+    pub fn offer_undo(self, message: String, undo: impl Fn() + Send + Sync + 'static) {
+        self.show(Tone::Plain, message, Some(Arc::new(undo)));
+    }
+
+    /// The newest toast that offers one.
+    pub fn undoable(self) -> Option<Toast> {
+        self.shown.read_untracked().iter().rfind(|toast| toast.undo.is_some()).cloned()
+    }
+
+    pub fn undo(self, toast: &Toast) {
+        self.dismiss(toast.id);
+        toast.undo.iter().for_each(|undo| undo());
+    }
+
     pub fn dismiss(self, id: u32) {
         self.shown.try_update(|shown| shown.retain(|toast| toast.id != id));
     }
 
-    fn show(self, tone: Tone, message: String) {
+    fn show(self, tone: Tone, message: String, undo: Option<Undo>) {
         let Some(id) = self.count.try_update_value(|count| std::mem::replace(count, *count + 1)) else {
             return;
         };
-        self.shown.update(|shown| shown.push(Toast { id, tone, message }));
+        self.shown.update(|shown| {
+            shown.retain(|same| same.undo.is_some() || same.message != message);
+            shown.push(Toast { id, tone, message, undo });
+        });
         set_timeout(move || self.dismiss(id), SHOWN_FOR);
     }
 }

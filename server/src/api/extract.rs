@@ -7,10 +7,12 @@ use axum::{
     },
     http::{StatusCode, request::Parts},
 };
+use serde::Deserialize;
 use shared::{ProblemKind, Role};
+use utoipa::IntoParams;
 
 use crate::{
-    domain::{Caller, secrets},
+    domain::{Caller, paging::Window, secrets},
     error::Error,
     http::MAX_BODY_BYTES,
 };
@@ -26,6 +28,21 @@ pub struct Query<T>(pub T);
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(Error))]
 pub struct Path<T>(pub T);
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// 20 by default, at most 500.
+    limit: Option<u32>,
+    offset: Option<u32>,
+}
+
+impl Paging {
+    pub fn window(&self) -> Window {
+        Window::new(self.limit.unwrap_or(20), self.offset)
+    }
+}
 
 impl From<PathRejection> for Error {
     fn from(rejection: PathRejection) -> Self {

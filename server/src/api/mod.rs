@@ -1,6 +1,7 @@
 //! The JSON API under `/api/v1`, a file a resource. Its OpenAPI document comes from the handlers.
 
 mod blocks;
+mod board;
 mod comments;
 mod decisions;
 mod documents;
@@ -10,6 +11,7 @@ pub mod extract;
 mod handoffs;
 mod holdups;
 mod inbox;
+mod insights;
 mod markdown;
 mod notes;
 mod openapi;
@@ -37,11 +39,19 @@ use crate::{
 
 pub fn router(app: &App) -> Router<App> {
     let v1 = OpenApiRouter::new()
-        .routes(routes!(tasks::get_board))
-        // The one answer that is not paged, and so can be large.
+        .routes(routes!(board::get_board))
+        .routes(routes!(board::get_whole_board))
+        .routes(routes!(inbox::list_inbox))
+        // The answers above are not paged, and so can be large.
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
         .routes(routes!(projects::list_projects, projects::create_project))
         .routes(routes!(projects::get_project, projects::update_project))
+        .routes(routes!(projects::archive_project, projects::restore_project))
+        .routes(routes!(board::place_task))
+        .routes(routes!(board::list_archived_tasks))
+        .routes(routes!(board::archive_task, board::restore_task))
+        .routes(routes!(insights::get_insights))
+        .routes(routes!(insights::get_digest))
         .routes(routes!(tasks::create_task))
         .routes(routes!(tasks::list_tasks))
         .routes(routes!(tasks::get_task, tasks::update_task))
@@ -63,7 +73,6 @@ pub fn router(app: &App) -> Router<App> {
         .routes(routes!(review::decide_on_steps))
         .routes(routes!(review::attach_image))
         .routes(routes!(review::get_attachment, review::remove_attachment))
-        .routes(routes!(inbox::list_inbox))
         .routes(routes!(inbox::mute_reason, inbox::restore_reason))
         .routes(routes!(environments::list_environments, environments::create_environment))
         .routes(routes!(environments::update_environment, environments::delete_environment))

@@ -37,3 +37,23 @@ pub async fn update_project(
 ) -> Result<Json<Written<Project>>> {
     projects::update(&app, caller, slug, fields).await.map(Json)
 }
+
+/// Put a project away. Owner only.
+#[utoipa::path(put, path = "/projects/{slug}/archived", responses((status = OK, body = Written<Project>)))]
+pub async fn archive_project(
+    State(app): State<App>,
+    caller: Caller,
+    Path(slug): Path<String>,
+) -> Result<Json<Written<Project>>> {
+    projects::archive(&app, caller, slug, true).await.map(Json)
+}
+
+/// Bring a project back. Owner only.
+#[utoipa::path(delete, path = "/projects/{slug}/archived", responses((status = OK, body = Written<Project>)))]
+pub async fn restore_project(
+    State(app): State<App>,
+    caller: Caller,
+    Path(slug): Path<String>,
+) -> Result<Json<Written<Project>>> {
+    projects::archive(&app, caller, slug, false).await.map(Json)
+}

@@ -2,26 +2,17 @@
 
 use shared::{NewReport, Page, Report, Written};
 
-use super::{markdown, prelude::*};
+use super::{extract::Paging, markdown, prelude::*};
 use crate::domain::reports;
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct ReportQuery {
-    /// 20 by default, at most 500.
-    limit: Option<u32>,
-    offset: Option<u32>,
-}
-
 /// List a task's reports, newest first.
-#[utoipa::path(get, path = "/tasks/{key}/reports", params(ReportQuery), responses((status = OK, body = Page<Report>)))]
+#[utoipa::path(get, path = "/tasks/{key}/reports", params(Paging), responses((status = OK, body = Page<Report>)))]
 pub async fn list_reports(
     State(app): State<App>,
     Path(key): Path<String>,
-    Query(query): Query<ReportQuery>,
+    Query(paging): Query<Paging>,
 ) -> Result<Json<Page<Report>>> {
-    let mut page = reports::list(&app, &key, Window::new(query.limit.unwrap_or(20), query.offset)).await?;
+    let mut page = reports::list(&app, &key, paging.window()).await?;
     page.items.iter_mut().for_each(|report| markdown::render(&mut report.body));
     Ok(Json(page))
 }

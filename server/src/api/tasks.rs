@@ -1,18 +1,12 @@
-//! Tasks, their bindings, and a project's board.
+//! Tasks and their bindings.
 
-use shared::{BindSession, Board, Card, Page, Stage, Task, TaskFields, Written};
+use shared::{BindSession, Card, Page, Stage, Task, TaskFields, Written};
 
 use super::{markdown, prelude::*};
 use crate::domain::{
     sessions,
     tasks::{self, Filter},
 };
-
-/// Read every card of a project that is not archived.
-#[utoipa::path(get, path = "/projects/{slug}/board", responses((status = OK, body = Board)))]
-pub async fn get_board(State(app): State<App>, Path(slug): Path<String>) -> Result<Json<Board>> {
-    tasks::board(&app, &slug).await.map(Json)
-}
 
 /// Create a task under the project's next key.
 #[utoipa::path(post, path = "/projects/{slug}/tasks", request_body = TaskFields, responses((status = CREATED, body = Written<Card>)))]

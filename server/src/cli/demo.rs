@@ -16,6 +16,7 @@ pub struct Args {
 #[tokio::main]
 pub async fn run(args: &Args) -> Result<()> {
     let folder = tempfile::Builder::new().prefix("relaybay-demo-").tempdir()?;
+    let home = folder.path().join("home");
     let settings = Settings {
         port: args.port.unwrap_or(0),
         require_tracker_log: true,
@@ -25,12 +26,12 @@ pub async fn run(args: &Args) -> Result<()> {
     };
 
     start_logging();
-    let server = Server::start(Home::locate(Some(folder.path().into()))?, settings).await?;
-    demo::fill(&server.app).await?;
+    let server = Server::start(Home::locate(Some(home.clone()))?, settings).await?;
+    demo::fill(&server.app, &folder.path().canonicalize()?.join("code")).await?;
     print_addresses(&server)?;
     println!(
         "Next: `relaybay open --home {}` signs you in. Ctrl-C ends the demo and deletes it.",
-        folder.path().display()
+        home.display()
     );
     server.run().await
 }

@@ -1,5 +1,10 @@
 //! Fills a home with the example projects of `projects.toml`, through the use cases.
 
+mod past;
+mod repository;
+
+use std::path::Path;
+
 use anyhow::Result;
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -37,6 +42,13 @@ struct Demo {
 #[serde(deny_unknown_fields)]
 struct Project {
     new: NewProject,
+    #[serde(default)]
+    branch: repository::Branches,
+    /// The titles of tasks that were finished earlier.
+    #[serde(default)]
+    past: Vec<String>,
+    #[serde(default)]
+    archived: bool,
     #[serde(default)]
     stand: Vec<StandChange>,
     task: Vec<Task>,
@@ -106,10 +118,16 @@ enum Step {
     Stops {},
 }
 
-pub async fn fill(app: &App) -> Result<()> {
+pub async fn fill(app: &App, checkouts: &Path) -> Result<()> {
     let demo: Demo = toml::from_str(include_str!("projects.toml"))?;
-    for project in demo.project {
+    for mut project in demo.project {
+        let folder = checkouts.join(&project.new.slug);
+        if let Err(error) = repository::create(&folder, &project.branch).await {
+            tracing::warn!("the demo's tasks will show no changes: {error:#}");
+        }
+        project.new.repo_path = Some(folder.display().to_string());
         let created = projects::create(app, Role::Owner.into(), project.new).await?.value;
+        past::play(app, &created, &project.past).await?;
         for stand in project.stand {
             stands::create(app, Role::Owner.into(), created.slug.to_string(), stand, true).await?;
         }
@@ -130,21 +148,17 @@ pub async fn fill(app: &App) -> Result<()> {
             let caller = if edit.owner_only.is_some() { Role::Owner.into() } else { agent() };
             blocks::set(app, caller, Some(slug()), &label, edit).await?;
         }
+        projects::archive(app, Role::Owner.into(), slug(), project.archived).await?;
     }
     Ok(())
 }
 
 async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
     let slug = || project.slug.to_string();
-    let hook_id =
-        task.client.map(|_| uuid::Builder::from_random_bytes(random_bytes()).into_uuid().to_string());
+    let hook_id = task.client.map(|_| new_hook_id());
     let hook = async |moment| {
-        let (Some(client), Some(hook_id)) = (task.client, hook_id.clone()) else { return Ok(None) };
-        // Remote, so that the server neither looks for its folder nor runs anything to wake it.
-        let terminal =
-            Terminal { remote: true, unattended: true, tmux_pane: task.pane.clone(), ..Terminal::default() };
-        let cwd = project.repo_path.clone();
-        sessions::observe(app, Observation { client, hook_id, cwd, subagent: None, moment, terminal }).await
+        let (Some(client), Some(hook_id)) = (task.client, &hook_id) else { return Ok(None) };
+        sessions::observe(app, observation(project, client, hook_id, task.pane.clone(), moment)).await
     };
     hook(Moment::Start { source: "startup".into() }).await?;
 
@@ -235,6 +249,29 @@ async fn play(app: &App, project: &shared::Project, task: Task) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn new_hook_id() -> String {
+    uuid::Builder::from_random_bytes(random_bytes()).into_uuid().to_string()
+}
+
+fn observation(
+    project: &shared::Project,
+    client: Client,
+    hook_id: &str,
+    tmux_pane: Option<String>,
+    moment: Moment,
+) -> Observation {
+    // Remote, so that the server neither looks for its folder nor runs anything to wake it.
+    let terminal = Terminal { remote: true, unattended: true, tmux_pane, ..Terminal::default() };
+    Observation {
+        client,
+        hook_id: hook_id.into(),
+        cwd: project.repo_path.clone(),
+        subagent: None,
+        moment,
+        terminal,
+    }
 }
 
 async fn request(app: App, project: shared::Project, hook_id: String, command: String) -> Result<()> {

@@ -112,8 +112,10 @@ pub async fn mute(
     .await
 }
 
-/// `reason` may have arisen anew, so what the owner said of it before no longer counts.
+/// `reason` may have arisen anew, so what the owner said of it before no longer counts, and a task that
+/// they archived comes back.
 pub(super) fn raise(w: &Write<'_>, card: &mut Card, reason: Reason) {
+    card.archived_at = None;
     card.attention.muted.retain(|muted| muted.reason != reason);
     card.attention.since = Some(w.tx.now.clone());
 }

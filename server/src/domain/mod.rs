@@ -13,6 +13,7 @@ pub mod guard;
 pub mod handoffs;
 pub mod holdups;
 pub mod inbox;
+pub mod insights;
 pub mod notes;
 pub mod paging;
 pub mod plans;

@@ -31,13 +31,13 @@ pub async fn list(app: &App) -> Result<Vec<ProjectSummary>> {
     let mut db = app.store.snapshot().await?;
     let projects = sqlx::query_as!(
         Project,
-        "SELECT id, slug, name, repo_path, description, created_at FROM project ORDER BY slug"
+        "SELECT id, slug, name, repo_path, description, archived, created_at FROM project ORDER BY slug"
     )
     .fetch_all(&mut *db)
     .await?;
     let counts: HashMap<_, _> = sqlx::query!(
         r#"SELECT project_id, stage_rank AS "stage_rank!", count(*) AS "tasks!: i64"
-           FROM task GROUP BY project_id, stage_rank"#
+           FROM task WHERE archived_at IS NULL GROUP BY project_id, stage_rank"#
     )
     .map(|row| ((row.project_id, row.stage_rank), row.tasks))
     .fetch_all(&mut *db)
@@ -105,6 +105,27 @@ pub async fn upsert(
     .await
 }
 
+/// Puts a project away, or brings it back. Its stands stay guarded, and its tasks stay in the Inbox.
+pub async fn archive(app: &App, caller: Caller, slug: String, archived: bool) -> Result<Written<Project>> {
+    caller.must_be_owner("archive or restore a project")?;
+    app.write(caller, async move |w| {
+        let mut project = find(&mut w.tx.db, &slug).await?;
+        set_archived(w, &mut project, archived).await?;
+        Ok(project)
+    })
+    .await
+}
+
+pub(super) async fn set_archived(w: &mut Write<'_>, project: &mut Project, archived: bool) -> Result<()> {
+    if std::mem::replace(&mut project.archived, archived) == archived {
+        return Ok(());
+    }
+    sqlx::query!("UPDATE project SET archived = ? WHERE id = ?", archived, project.id)
+        .execute(&mut w.tx.db)
+        .await?;
+    w.log(&*project, if archived { Change::ProjectArchived {} } else { Change::ProjectRestored {} }).await
+}
+
 /// The project of that slug, in any letter case.
 pub(super) async fn find(db: &mut SqliteConnection, slug: &str) -> Result<Project> {
     if let Some(project) = lookup(db, slug).await? {
@@ -136,7 +157,7 @@ pub(super) async fn find_id(db: &mut SqliteConnection, slug: Option<&str>) -> Re
 async fn lookup(db: &mut SqliteConnection, slug: &str) -> Result<Option<Project>> {
     let query = sqlx::query_as!(
         Project,
-        r#"SELECT id AS "id!", slug, name, repo_path, description, created_at
+        r#"SELECT id AS "id!", slug, name, repo_path, description, archived, created_at
            FROM project WHERE slug = lower(trim(?))"#,
         slug
     );
@@ -177,7 +198,7 @@ async fn insert(w: &mut Write<'_>, slug: Slug, Checked { fields, real_path }: Ch
         Project,
         r#"INSERT INTO project (slug, name, repo_path, real_path, description, created_at)
          VALUES (?1, coalesce(?2, ?1), ?3, ?4, ?5, ?6)
-         RETURNING id AS "id!", slug, name, repo_path, description, created_at"#,
+         RETURNING id AS "id!", slug, name, repo_path, description, archived, created_at"#,
         slug,
         fields.name,
         fields.repo_path.flatten(),

@@ -1,13 +1,14 @@
 //! What a search finds, as the owner types.
 
 use leptos::prelude::*;
-use shared::{Hit, ItemKind};
+use shared::Hit;
 
 use super::Shelf;
 use crate::{
     api,
     components::{
         form::Failure,
+        places,
         tag::{Tone, tag},
     },
 };
@@ -19,7 +20,7 @@ pub fn Hits(shelf: Shelf, query: RwSignal<String>) -> impl IntoView {
         async move { api::get::<Vec<Hit>>(&path).await }
     });
     let row = move |hit: Hit| {
-        let url = place(shelf, &hit);
+        let url = places::of_hit(&Hit { project: Some(shelf.slug()), ..hit.clone() });
         view! {
             <a class="item" href=url on:click=move |_| query.set(String::new())>
                 <div class="byline">
@@ -41,16 +42,4 @@ pub fn Hits(shelf: Shelf, query: RwSignal<String>) -> impl IntoView {
         })
     };
     view! { <section aria-label="Search results">{shown}</section> }
-}
-
-fn place(shelf: Shelf, Hit { kind, id, task, .. }: &Hit) -> String {
-    match (kind, task) {
-        (ItemKind::Document, _) => shelf.url(&format!("doc={id}")),
-        (ItemKind::Note, _) => shelf.url(&format!("tab=notes&note={id}")),
-        (ItemKind::Handoff, _) => format!("/handoffs?handoff={id}"),
-        (ItemKind::Report, Some(task)) => format!("/t/{task}?tab=reports"),
-        (ItemKind::Decision, Some(task)) => format!("/t/{task}?tab=decisions"),
-        (_, Some(task)) => format!("/t/{task}"),
-        (_, None) => shelf.url("tab=decisions"),
-    }
 }

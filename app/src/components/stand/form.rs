@@ -9,6 +9,7 @@ use crate::components::{
     form::{Checkbox, Form, Input, Select, Submission},
     words,
 };
+use crate::state::draft::draft;
 
 #[component]
 pub fn StandForm(stands: Stands, stand: Option<Stand>, open: RwSignal<bool>) -> impl IntoView {
@@ -16,10 +17,21 @@ pub fn StandForm(stands: Stands, stand: Option<Stand>, open: RwSignal<bool>) -> 
     let old = StoredValue::new(stand.unwrap_or(Stand { sign_in_allowed: true, ..Stand::default() }));
     let Stand { name, kind, base_url, notes, sign_in_allowed, login_state_path, .. } = old.get_value();
     let texts = [Some(name), base_url, login_state_path, notes].map(Option::unwrap_or_default);
-    let fields @ [name, base_url, login_state_path, notes] = texts.clone().map(RwSignal::new);
+    let typed = draft::<Option<[String; 4]>>(format!(
+        "stand.{}.{}",
+        location().pathname().unwrap_or_default(),
+        texts[0]
+    ));
+    let fields @ [name, base_url, login_state_path, notes] =
+        typed.get_untracked().unwrap_or_else(|| texts.clone()).map(RwSignal::new);
+    let saved = texts.clone();
+    Effect::new(move || typed.set(Some(fields.map(|field| field.get())).filter(|now| *now != saved)));
     let (kind, sign_in, submission) =
         (RwSignal::new(kind), RwSignal::new(sign_in_allowed), Submission::new());
-    let close = move |()| _ = open.try_set(false);
+    let close = move |()| {
+        typed.set(None);
+        open.try_set(false);
+    };
 
     // Only what was edited is sent, so that a proposal accepted meanwhile is not undone.
     let save = move || {

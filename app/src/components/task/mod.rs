@@ -11,8 +11,8 @@ mod plan;
 mod reports;
 
 use leptos::prelude::*;
-use leptos_router::hooks::{use_location, use_query_map};
-use shared::{Field, LiveEvent};
+use leptos_router::hooks::{use_location, use_navigate, use_query_map};
+use shared::{Field, LiveEvent, Stage};
 
 use self::{
     assign::Assign, changes::ChangesTab, decisions::Decisions, details::Details, overview::Overview,
@@ -21,17 +21,19 @@ use self::{
 use super::{
     button::Button,
     card::marks,
+    commands::command,
     conversation::Conversation,
     dialog::Dialog,
     feed::{Feed, Scope},
     form::Select,
     handoff::new::NewHandoff,
     loaded::Loaded,
-    panel::{CloseButton, Panel},
+    panel::{CloseButton, Panel, focus},
     review::ReviewTab,
+    tag::{Tone, tag},
     words,
 };
-use crate::state::{sessions::Sessions, task::OpenTask};
+use crate::state::{archive::set_archived, sessions::Sessions, task::OpenTask};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -58,7 +60,7 @@ const TABS: [(Tab, &str, &str); 8] = [
 ];
 
 /// The task in a panel beside the list at `list`, from which the link `opener` opened it.
-pub fn task_panel(list: String, opener: String, key: String) -> impl IntoView {
+pub fn task_panel(list: Signal<String>, opener: String, key: String) -> impl IntoView {
     let page = format!("/t/{key}");
     view! {
         <Panel label="Task" list opener>
@@ -78,7 +80,7 @@ pub fn TaskView(key: String, children: Children) -> impl IntoView {
         <div class="task">
             <div class="top">
                 <span class="key one-line">{key}</span>
-                <Show when=move || task.remote.is_done()><DesktopLink task /><Assign task /><HandOff task /></Show>
+                <Show when=move || task.remote.is_done()><DesktopLink task /><Assign task /><HandOff task /><Archive task /></Show>
                 {children()}
             </div>
             <Loaded remote=task.remote>
@@ -113,7 +115,26 @@ fn HandOff(task: OpenTask) -> impl IntoView {
 }
 
 #[component]
+fn Archive(task: OpenTask) -> impl IntoView {
+    let (toasts, state) =
+        (expect_context(), task.select(|task| (task.card.key.0.clone(), task.card.archived)));
+    let flip = move |_| {
+        let (key, archived) = state.get();
+        set_archived(toasts, vec![task.path("")], key, !archived);
+    };
+    view! { <Button on:click=flip>{move || if state.read().1 { "Restore" } else { "Archive" }}</Button> }
+}
+
+#[component]
 fn Heading(task: OpenTask) -> impl IntoView {
+    for &stage in Stage::ALL {
+        command(
+            format!("Move to {}", words::stage(stage)),
+            "",
+            || true,
+            move || task.pick(Field::Stage, stage.as_str()),
+        );
+    }
     let card = task.select(|task| task.card.clone());
     let menu = move |field: Field, choices| {
         let value = task.select(move |task| task.value(field).unwrap_or_default());
@@ -124,6 +145,7 @@ fn Heading(task: OpenTask) -> impl IntoView {
         <div class="tags">
             <span class="stage">{menu(Field::Stage, words::stage_choices())}</span>
             {menu(Field::Size, words::size_choices())}
+            {move || card.read().archived.then(|| tag(Tone::Plain, "Archived"))}
             {move || marks(&card.read())}
         </div>
     }
@@ -137,12 +159,18 @@ fn Tabs(task: OpenTask) -> impl IntoView {
         TABS.iter().find(|(_, known, _)| *known == name).map_or(Tab::Overview, |(tab, ..)| *tab)
     });
     let key = task.select(|task| task.card.key.clone());
+    let (path, navigate) = (location.pathname, use_navigate());
+    let url = move |name: &str| {
+        let mut query = query.get();
+        query.replace("tab", name.into());
+        format!("{}{}", path.read(), query.to_query_string())
+    };
+    for (label, key, by) in [("Next tab", "]", 1), ("Previous tab", "[", TABS.len() - 1)] {
+        let (navigate, next) = (navigate.clone(), move || TABS[(current.get() as usize + by) % TABS.len()].1);
+        command(label, key, || true, move || navigate(&url(next()), Default::default()));
+    }
     let link = move |(tab, name, label): (Tab, &'static str, &'static str)| {
-        let href = move || {
-            let mut query = query.get();
-            query.replace("tab", name.into());
-            format!("{}{}", location.pathname.read(), query.to_query_string())
-        };
+        let href = move || url(name);
         let count = task.select(move |task| match tab {
             Tab::Plan => {
                 task.card.plan.as_ref().map(|plan| format!(" {}", plan.progress())).unwrap_or_default()
@@ -182,6 +210,7 @@ fn Thread(task: OpenTask) -> impl IntoView {
     let recipient = Signal::derive(move || sessions.get(bound.get()?).get());
     let key = task.select(|task| task.card.key.clone()).get_untracked();
     let concerns = move |update: &LiveEvent| update.event.task.as_ref() == Some(&key);
+    command("Write to the agent", "w", || true, || focus(".conversation textarea"));
     view! { <Conversation path=task.path("") concerns recipient /> }
 }
 

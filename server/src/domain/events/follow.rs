@@ -8,7 +8,7 @@ use std::time::Duration;
 use async_stream::try_stream;
 use futures::Stream;
 use itertools::Itertools;
-use shared::{Change, Event, EventId, LiveEvent, PING_SECONDS, Role, StreamMessage};
+use shared::{Event, EventId, LiveEvent, PING_SECONDS, Role, StreamMessage};
 use tokio::time::sleep;
 
 use super::{after, head};
@@ -89,11 +89,9 @@ async fn catch_up(app: &App, cursor: EventId) -> Result<(Vec<StreamMessage>, Eve
         let inbox = row.task_id.and_then(|task| details.get(&task)).cloned();
         let handoff = row.change.handoff().and_then(|id| handoffs.get(id)).cloned();
         let event = Event::from(row);
-        let project = match (&event.change, &event.project) {
-            (Change::ProjectCreated { .. } | Change::ProjectUpdated { .. }, Some(slug)) => {
-                Some(projects::find(db, &slug.0).await?)
-            }
-            _ => None,
+        let project = match event.project.as_ref().filter(|_| event.change.is_about_a_project()) {
+            Some(slug) => Some(projects::find(db, &slug.0).await?),
+            None => None,
         };
         let sessions =
             all_sessions.iter().filter(|it| event.change.sessions().contains(&it.id)).cloned().collect();

@@ -28,6 +28,7 @@ pub use self::{
     claim::{claim, complete},
     create::{Created, create, from_template, quick_template},
     diagnose::{doctor, inspect_config},
+    finish::{Ending, finish},
     notices::{Notice, Offer},
     owner::{Action, act},
     prompt::{Source, render},

@@ -8,7 +8,7 @@ use tokio::runtime::Handle;
 use super::{Tracked, binding, names, read};
 use crate::{
     agents::process::Process,
-    domain::{App, Caller, Write, handoffs},
+    domain::{App, Caller, Write, handoffs, insights},
     error::Result,
 };
 
@@ -23,7 +23,10 @@ pub async fn set_status(
         names::set_name(w, session, &session.name.clone()).await?;
         binding::regain_all(w, &session.to_ref(&w.app.settings)).await?;
     }
-    session.status = Some(status);
+    if session.status.replace(status) == Some(Status::Waiting) {
+        let waited = read::one(&mut w.tx.db, w.app, session.id).await?;
+        insights::end_prompt(w, &waited).await?;
+    }
     sqlx::query!(
         "UPDATE terminal SET status = ?, status_since = ?, activity = ? WHERE session_id = ?",
         status,

@@ -74,10 +74,7 @@ async fn answer(app: &App, seen: Observation) -> Result<Option<Answer>> {
         Some(Answer::Greeting(mut greeting)) => {
             greeting.reminders = plans::remind(app, &hook_id, Occasion::Start).await?;
             greeting.handoffs = handoffs::offers_for(app, client, &hook_id, cwd.as_deref()).await?;
-            let Session { project, tasks, .. } = &greeting.session;
-            let project =
-                project.as_ref().map(|slug| slug.0.as_str()).or(tasks.first().map(|task| task.key.project()));
-            greeting.blocks = blocks::in_force(app, project).await?;
+            greeting.blocks = blocks::in_force(app, greeting.session.home_project()).await?;
             Ok(Some(Answer::Greeting(greeting)))
         }
         // Comments may fill the answer, so a reminder waits for the next call.

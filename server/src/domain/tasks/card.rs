@@ -8,7 +8,7 @@ use sqlx::{SqliteConnection, types::Json};
 
 use crate::{
     clock,
-    domain::Write,
+    domain::{Write, insights},
     error::{Error, Result},
     settings::Settings,
     store::Subject,
@@ -28,6 +28,7 @@ pub struct CardRow {
     pub stage_note: Option<String>,
     pub size: Option<Size>,
     pub priority: i32,
+    pub position: String,
     pub waiting_on: Option<String>,
     pub next_step: Option<String>,
     pub next_step_stale: bool,
@@ -49,7 +50,10 @@ pub struct CardRow {
     pub version: i64,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,
+    pub moved_at: Timestamp,
     pub closed_at: Option<Timestamp>,
+    pub archived_at: Option<Timestamp>,
+    pub restored_at: Option<Timestamp>,
 }
 
 impl CardRow {
@@ -65,6 +69,7 @@ impl CardRow {
             stage_note: self.stage_note,
             size: self.size,
             priority: self.priority,
+            position: self.position,
             waiting_on: self.waiting_on,
             next_step: self.next_step,
             next_step_stale: self.next_step_stale,
@@ -84,7 +89,10 @@ impl CardRow {
             version: self.version,
             created_at: self.created_at,
             updated_at: self.updated_at,
+            moved_at: self.moved_at,
             closed_at: self.closed_at,
+            archived_at: self.archived_at,
+            restored_at: self.restored_at,
             ..Card::default()
         };
         mark(&mut card, settings);
@@ -99,8 +107,10 @@ pub(super) fn mark(card: &mut Card, settings: &Settings) {
         && !card.attention.answered
         && card.waiting_on.as_deref().is_some_and(|who| settings.names_owner(who));
     card.not_logged = done && settings.require_tracker_log && !card.tracker_logged;
-    card.archived = !card.not_logged
-        && card.closed_at.as_ref().is_some_and(|closed| *closed < clock::days_ago(settings.done_window_days));
+    let window_began = card.closed_at.as_ref().map(|closed| card.restored_at.iter().fold(closed, Ord::max));
+    card.archived = card.archived_at.is_some()
+        || !card.not_logged
+            && window_began.is_some_and(|at| *at < clock::days_ago(settings.done_window_days));
 }
 
 impl From<&Card> for Subject {
@@ -147,11 +157,13 @@ pub async fn save(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
 /// Stores `card` at the same version, for a change to no field of the task: its plan, review or Inbox state.
 pub async fn store(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
     mark(card, &w.app.settings);
+    insights::follow_wait(w, card).await?;
     sqlx::query!(
         "UPDATE task SET title = ?, stage = ?, stage_note = ?, size = ?, priority = ?, waiting_on = ?,
              next_step = ?, next_step_stale = ?, branch = ?, doc_path = ?, tracker_name = ?,
              tracker_ref = ?, tracker_url = ?, tracker_logged = ?, session_id = ?, version = ?,
-             updated_at = ?, closed_at = ?, plan = ?, review = ?, attention = ?, blocked_by = ?
+             updated_at = ?, closed_at = ?, plan = ?, review = ?, attention = ?, blocked_by = ?,
+             position = ?, moved_at = ?, archived_at = ?, restored_at = ?
          WHERE id = ?",
         card.title,
         card.stage,
@@ -175,6 +187,10 @@ pub async fn store(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
         card.review.map(Json),
         Json(&card.attention),
         Some(Json(&card.blocked_by)).filter(|blockers| !blockers.is_empty()),
+        card.position,
+        card.moved_at,
+        card.archived_at,
+        card.restored_at,
         card.id,
     )
     .execute(&mut w.tx.db)

@@ -44,10 +44,10 @@ async fn first_ready(w: &mut Write<'_>, project: &str) -> Result<Option<TaskId>>
     let project = projects::find(&mut w.tx.db, project).await?;
     let ready = sqlx::query_scalar!(
         r#"SELECT id AS "id!: TaskId" FROM task
-           WHERE project_id = ? AND stage_rank = 0
+           WHERE project_id = ? AND stage_rank = 0 AND archived_at IS NULL
              AND (session_id IS NULL OR session_id IN (SELECT session_id FROM terminal WHERE status = 'ended'))
              AND NOT EXISTS (SELECT 1 FROM json_each(blocked_by) WHERE NOT value ->> 'done')
-           ORDER BY priority DESC, id LIMIT 1"#,
+           ORDER BY priority DESC, position LIMIT 1"#,
         project.id
     );
     Ok(ready.fetch_optional(&mut w.tx.db).await?)
@@ -61,6 +61,7 @@ async fn refuse_unless_free(w: &mut Write<'_>, card: &Card) -> Result<()> {
     };
     let why = match (holder, card.open_blockers()) {
         _ if card.stage == Stage::Done => "is done".into(),
+        _ if card.archived => "was archived by the owner".into(),
         (Some(holder), _) => format!("is held by {holder}"),
         (None, Some(keys)) => format!("is blocked by {keys}"),
         (None, None) => return Ok(()),

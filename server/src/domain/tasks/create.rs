@@ -1,11 +1,11 @@
 //! Creating a task.
 
-use shared::{Card, Change, ItemKind, Stage, TaskFields, TaskKey, Written};
+use shared::{Card, Change, ItemKind, Stage, TaskFields, TaskId, TaskKey, Written, first_position};
 use sqlx::types::Json;
 
 use super::{card, dependencies, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, projects, search, sessions, text::Door},
+    domain::{App, Caller, Write, insights, projects, search, sessions, text::Door},
     error::{Error, Result},
 };
 
@@ -19,7 +19,8 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
     let bind = caller.identity.names_a_session();
 
     app.write(caller, async move |w| {
-        let project = projects::find(&mut w.tx.db, &project).await?;
+        let mut project = projects::find(&mut w.tx.db, &project).await?;
+        projects::set_archived(w, &mut project, false).await?;
         let mut card = Card {
             project_id: project.id,
             project: project.slug,
@@ -27,6 +28,7 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
             version: 1,
             created_at: w.tx.now.clone(),
             updated_at: w.tx.now.clone(),
+            moved_at: w.tx.now.clone(),
             ..Card::default()
         };
         card.assign(&fields);
@@ -34,6 +36,7 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
         card.attention.since =
             (card.waiting_on.is_some() || card.closed_at.is_some()).then(|| w.tx.now.clone());
         card::mark(&mut card, &w.app.settings);
+        insights::follow_wait(w, &mut card).await?;
 
         insert(w, &mut card).await?;
         if let Some(Some(keys)) = &fields.blocked_by {
@@ -52,19 +55,22 @@ pub async fn create(app: &App, caller: Caller, project: String, fields: TaskFiel
 
 /// Gives `card` its key and id.
 async fn insert(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
-    let number = sqlx::query_scalar!(
-        "UPDATE project SET last_number = last_number + 1 WHERE id = ? RETURNING last_number",
+    let next = sqlx::query!(
+        r#"UPDATE project SET last_number = last_number + 1 WHERE id = ?
+           RETURNING last_number, (SELECT coalesce(max(id), 0) + 1 FROM task) AS "id!: TaskId""#,
         card.project_id
     )
     .fetch_one(&mut w.tx.db)
     .await?;
-    card.key = TaskKey(format!("{}-{number}", card.project));
-    card.id = sqlx::query_scalar!(
-        r#"INSERT INTO task (key, project_id, title, stage, stage_note, size, priority, waiting_on, next_step,
-             branch, doc_path, tracker_name, tracker_ref, tracker_url, tracker_logged, session_id, version,
-             created_at, updated_at, closed_at, attention)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-         RETURNING id AS "id!""#,
+    card.key = TaskKey(format!("{}-{}", card.project, next.last_number));
+    (card.id, card.position) = (next.id, first_position(next.id));
+    sqlx::query!(
+        "INSERT INTO task (id, position, key, project_id, title, stage, stage_note, size, priority, waiting_on,
+             next_step, branch, doc_path, tracker_name, tracker_ref, tracker_url, tracker_logged, session_id,
+             version, created_at, updated_at, moved_at, closed_at, attention)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        card.id,
+        card.position,
         card.key,
         card.project_id,
         card.title,
@@ -84,10 +90,11 @@ async fn insert(w: &mut Write<'_>, card: &mut Card) -> Result<()> {
         card.version,
         card.created_at,
         card.updated_at,
+        card.moved_at,
         card.closed_at,
         Json(&card.attention),
     )
-    .fetch_one(&mut w.tx.db)
+    .execute(&mut w.tx.db)
     .await?;
     Ok(())
 }

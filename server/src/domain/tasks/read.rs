@@ -1,6 +1,6 @@
-//! Reading tasks: one in full, a filtered list, and a project's board.
+//! Reading tasks: one in full, and a filtered list.
 
-use shared::{Board, Card, Field, Page, ProjectId, Stage, Task, TaskText};
+use shared::{Card, Field, Page, ProjectId, Stage, Task, TaskText};
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{
@@ -8,8 +8,7 @@ use super::{
     tracker,
 };
 use crate::{
-    clock,
-    domain::{App, decisions, events, paging::Window, projects, reports, sessions},
+    domain::{App, decisions, paging::Window, projects, reports, sessions},
     error::Result,
     settings::Settings,
 };
@@ -21,7 +20,8 @@ pub struct Filter {
     pub waiting_on: Option<String>,
     /// The desktop id, name or alias of the bound session.
     pub session: Option<String>,
-    /// Done tasks are left out unless this or `stage` asks for them.
+    /// Done tasks are left out unless this or `stage` asks for them, and those that the owner archived
+    /// unless this does.
     pub include_done: bool,
 }
 
@@ -52,7 +52,7 @@ pub async fn list(app: &App, project: Option<&str>, filter: &Filter, window: Win
     page(db, &app.settings, project, filter, window).await
 }
 
-/// By project, stage, priority and age, which is the order of the index.
+/// By project, stage, priority and position, which is the order of the index.
 pub async fn page(
     db: &mut SqliteConnection,
     settings: &Settings,
@@ -73,7 +73,8 @@ pub async fn page(
            AND stage_rank BETWEEN ?2 AND ?3
            AND (?4 IS NULL OR waiting_on GLOB ?4)
            AND (?5 IS NULL OR session_id IN (SELECT value FROM json_each(?5)))
-         ORDER BY project_id, stage_rank, priority DESC, id
+           AND (?8 OR archived_at IS NULL)
+         ORDER BY project_id, stage_rank, priority DESC, position
          LIMIT ?6 OFFSET ?7",
         project,
         first as i64,
@@ -82,6 +83,7 @@ pub async fn page(
         sessions,
         window.probe(),
         window.offset,
+        filter.include_done,
     );
     Ok(window.page(cards.map(|row| row.into_card(settings)).fetch_all(db).await?))
 }
@@ -94,19 +96,4 @@ fn contains_pattern(text: &str) -> String {
         c => c.into(),
     };
     format!("*{}*", text.trim().chars().take(shared::limits::NOTE).map(class).collect::<String>())
-}
-
-pub async fn board(app: &App, project: &str) -> Result<Board> {
-    let db = &mut *app.store.snapshot().await?;
-    let project = projects::find(db, project).await?;
-    let cards = sqlx::query_as_unchecked!(
-        CardRow,
-        "SELECT * FROM card
-         WHERE project_id = ? AND (closed_at IS NULL OR closed_at >= ? OR (? AND NOT tracker_logged))",
-        project.id,
-        clock::days_ago(app.settings.done_window_days),
-        app.settings.require_tracker_log,
-    );
-    let cards = cards.map(|row| row.into_card(&app.settings)).fetch_all(&mut *db).await?;
-    Ok(Board { as_of: events::head(db).await?, cards })
 }

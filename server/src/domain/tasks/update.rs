@@ -6,7 +6,7 @@ use shared::{
 
 use super::{card, dependencies, fields, tracker};
 use crate::{
-    domain::{App, Caller, Write, inbox, rules, search, sessions, text::Door},
+    domain::{App, Caller, Write, inbox, insights, rules, search, sessions, text::Door},
     error::{Error, Result},
 };
 
@@ -61,6 +61,8 @@ pub async fn apply(w: &mut Write<'_>, before: Card, fields: &TaskFields, cause: 
     let moved_from = (card.stage != before.stage).then_some(before.stage);
     if moved_from.is_some() {
         card.stage_note = fields.stage_note.clone().flatten();
+        insights::end_stay(w, &before).await?;
+        card.moved_at = w.tx.now.clone();
         card.closed_at = (card.stage == Stage::Done).then(|| w.tx.now.clone());
     }
     card.next_step_stale = card.next_step.is_some()

@@ -42,7 +42,8 @@ impl Tool for ProjectList {
 fn row(ProjectSummary { project, tasks }: &ProjectSummary) -> String {
     let cell = |text: &str| excerpt(text, 200).replace('|', "\\|");
     let repository = cell(project.repo_path.as_deref().unwrap_or_default());
-    format!("| {} | {} | {} | {repository} |", project.slug, cell(&project.name), tasks.values().join(" | "))
+    let name = cell(&project.name) + if project.archived { " (archived)" } else { "" };
+    format!("| {} | {name} | {} | {repository} |", project.slug, tasks.values().join(" | "))
 }
 
 /// Create a project, or change the given fields of an existing one.

@@ -1,0 +1,94 @@
+//! What the palette lists.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use shared::{Hit, Project};
+use web_sys::HtmlElement;
+
+use crate::{
+    components::{commands::Commands, keys, places},
+    state::{projects::Projects, sessions::Sessions},
+};
+
+/// The buttons that act on what the owner is looking at.
+const BUTTONS: &str =
+    ":is(.task, .panel, .item.selected, .page-header, .sheet:not(.inbox)) .btn:not(:disabled)";
+
+#[derive(Clone)]
+pub struct Entry {
+    pub label: String,
+    /// Its key, or what kind of thing it is.
+    pub hint: String,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone)]
+pub enum Outcome {
+    Go(String),
+    Run(Rc<dyn Fn()>),
+}
+
+impl Entry {
+    fn link(label: impl Into<String>, hint: impl Into<String>, url: impl Into<String>) -> Self {
+        Self { label: label.into(), hint: hint.into(), outcome: Outcome::Go(url.into()) }
+    }
+
+    pub fn matches(&self, query: &str) -> bool {
+        let label = self.label.to_lowercase();
+        query.to_lowercase().split_whitespace().all(|word| label.contains(word))
+    }
+}
+
+/// All that needs no search: actions first, then pages, projects and agents.
+pub fn at_hand() -> Vec<Entry> {
+    let commands = expect_context::<Commands>().available().into_iter().map(|it| Entry {
+        label: it.label.clone(),
+        hint: it.key.replace("Arrow", "").replace('+', " ").to_uppercase(),
+        outcome: Outcome::Run(it.run.clone()),
+    });
+    let pages =
+        places::PAGES.map(|(label, key, url)| Entry::link(label, format!("G {}", key.to_uppercase()), url));
+    let projects = expect_context::<Projects>().active().into_iter().flat_map(pages_of);
+    let sessions = expect_context::<Sessions>();
+    let agents = sessions.ids(shared::Session::is_live).into_iter().filter_map(|id| {
+        Some(Entry::link(sessions.get(id).get()?.name, "agent", format!("/agents?session={id}")))
+    });
+    buttons().into_iter().chain(commands).chain(pages).chain(projects).chain(agents).collect()
+}
+
+/// A name that several buttons share would not say which is meant.
+fn buttons() -> Vec<Entry> {
+    let entry = |button: HtmlElement| {
+        let key = button
+            .query_selector("kbd")
+            .ok()
+            .flatten()
+            .and_then(|key| key.text_content())
+            .unwrap_or_default();
+        let text = button.text_content().unwrap_or_default();
+        let label = text.strip_suffix(&key).unwrap_or(&text).trim().to_owned();
+        Entry { label, hint: key, outcome: Outcome::Run(Rc::new(move || button.click())) }
+    };
+    let all: Vec<_> = keys::all(BUTTONS).into_iter().map(entry).collect();
+    all.iter().filter(|it| all.iter().filter(|other| other.label == it.label).count() == 1).cloned().collect()
+}
+
+fn pages_of(Project { name, slug, .. }: Project) -> Vec<Entry> {
+    let others = places::OF_A_PROJECT
+        .map(|(page, end)| Entry::link(format!("{name}: {page}"), "page", format!("/p/{slug}/{end}")));
+    [Entry::link(name, "project", format!("/p/{slug}"))].into_iter().chain(others).collect()
+}
+
+/// The task whose key was typed.
+pub fn by_key(projects: Projects, query: &str) -> Option<Entry> {
+    let (slug, number) = query.trim().rsplit_once('-')?;
+    let key = format!("{}-{}", projects.find(slug)?.slug, number.parse::<u32>().ok()?);
+    Some(Entry::link(format!("Open {key}"), "task", format!("/t/{key}")))
+}
+
+pub fn found(hit: &Hit) -> Entry {
+    let place = hit.task.as_ref().map(|key| &key.0).or(hit.project.as_ref().map(|slug| &slug.0));
+    let hint = place.map_or(hit.kind.to_string(), |place| format!("{} · {place}", hit.kind));
+    Entry::link(&hit.title, hint, places::of_hit(hit))
+}

@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Locator } from '@playwright/test';
+import { expect, shopTest as test } from '../support/fixtures.ts';
+import { Hooks } from '../support/hooks.ts';
+
+const task = 'acme-shop-1';
+
+test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true, config: 'allowed_hosts = ["board.localhost"]' });
+
+/** It must be large enough for a thumb. */
+async function tap(target: Locator): Promise<void> {
+  await expect.poll(async () => Math.round((await target.boundingBox())?.height ?? 0)).toBeGreaterThanOrEqual(40);
+  await target.tap();
+}
+
+test('a card is moved by touch', async ({ page, owner }) => {
+  await owner.visit('/inbox');
+  await tap(page.getByRole('button', { name: 'Menu' }));
+  await tap(page.getByRole('link', { name: 'Acme Shop' }));
+  await tap(page.getByRole('button', { name: `Move ${task}` }));
+  await tap(owner.dialog.getByRole('button', { name: 'Dev' }));
+  await expect(owner.card(task, 'dev')).toBeAttached();
+});
+
+test('a permission, a plan and a review are settled by touch', async ({ page, owner, agent, server }) => {
+  await agent.call('plan_set', { task, steps: [{ title: 'Build' }] });
+  await owner.visit('/inbox');
+  const hooks = new Hooks(server, '7c1d9c52-0f0e-4f6b-8a55-0d5f0c1f2a33');
+  hooks.send('SessionStart');
+  const answer = hooks.start('PermissionRequest');
+  await tap(page.getByRole('button', { name: 'Allow once' }));
+  expect(await answer).toContain('"allow"');
+  await tap(owner.row(task).getByRole('button', { name: 'Accept' }));
+  await expect(owner.row(task)).toBeHidden();
+
+  await agent.call('review_steps_set', { task, steps: [{ title: 'Look' }] });
+  await owner.visit(`/inbox?task=${task}&tab=review`);
+  await tap(owner.step(1).getByRole('button', { name: 'Accept' }));
+  await expect(owner.panel).toContainText('Review 1/1');
+});
+
+test('another device signs in through a proxy, stays live, and is signed out by a rotation', async ({ page, owner, agent, server }) => {
+  const proxy = createServer((asked, answer) => {
+    const onward = request(`${server.url}${asked.url ?? ''}`, { method: asked.method, headers: asked.headers }, (got) => {
+      got.pipe(answer.writeHead(got.statusCode ?? 502, got.headers));
+    });
+    asked.pipe(onward.on('error', () => answer.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  await page.goto(server.cli('open', '--print', '--at', `http://board.localhost:${(proxy.address() as AddressInfo).port}`));
+  await expect(owner.connection).toHaveText('Connected');
+  await agent.call('task_update', { task, waiting_on: 'owner' });
+  await expect(owner.row(task)).toBeVisible();
+
+  server.cli('token', '--owner', '--rotate');
+  await agent.call('task_update', { task, title: 'Unseen' });
+  await expect(page.getByRole('alert')).toContainText('no longer valid');
+  proxy.close().closeAllConnections();
+});

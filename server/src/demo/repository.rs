@@ -1,0 +1,31 @@
+//! A git repository, so that a task has changes to show.
+
+use std::{fs, path::Path};
+
+use anyhow::Result;
+use indexmap::IndexMap;
+
+use crate::git::Git;
+
+/// Each branch with the files that it writes. The first is the main line.
+pub type Branches = IndexMap<String, IndexMap<String, String>>;
+
+pub async fn create(folder: &Path, branches: &Branches) -> Result<()> {
+    let Some(main) = branches.keys().next() else { return Ok(()) };
+    fs::create_dir_all(folder)?;
+    let git = Git::at(folder);
+    git.run(&["init"]).await?;
+    for (branch, files) in branches {
+        git.run(&["checkout", "-b", branch]).await?;
+        for (name, text) in files {
+            fs::create_dir_all(folder.join(name).with_file_name(""))?;
+            fs::write(folder.join(name), text)?;
+        }
+        git.run(&["add", "--all"]).await?;
+        let author = ["-c", "user.name=demo", "-c", "user.email=demo@example.com"];
+        git.run(&[&author[..], &["commit", "--no-gpg-sign", "--allow-empty", "--message", branch]].concat())
+            .await?;
+        git.run(&["checkout", main]).await?;
+    }
+    Ok(())
+}
