@@ -1,6 +1,7 @@
 WASM := wasm32-unknown-unknown
 NODE_MODULES := end2end/node_modules/.package-lock.json
 CLIENTS := end2end/clients/node_modules/.package-lock.json
+PEERS := end2end/bench/peers/node_modules/.package-lock.json
 # The tests and benchmarks find the binary here.
 export CARGO_TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
@@ -34,9 +35,9 @@ test-clients: wasm-target $(NODE_MODULES) $(CLIENTS) ## The real claude and code
 	cargo build --locked
 	cd end2end && clients/offline node_modules/.bin/playwright test --project clients
 
-bench: wasm-target $(NODE_MODULES) ## Time every interface of a release build
+bench: wasm-target $(NODE_MODULES) $(PEERS) ## Time a release build, beside its peers. Needs Linux and strace
 	cargo bench --locked --bench interfaces
-	cd end2end && RELAYBAY_PROFILE=release NODE_NO_WARNINGS=1 npx playwright test --project bench --reporter dot
+	cd end2end && clients/offline env RELAYBAY_PROFILE=release NODE_NO_WARNINGS=1 node_modules/.bin/playwright test --project bench --reporter dot
 
 docs: wasm-target ## Write the generated pages under docs/ again
 	UPDATE_DOCS=1 cargo test --locked --test relaybay reference

@@ -1,65 +1,63 @@
-// Times the board in the browser: a first load, an agent's write, and opening a task.
+// Times the board in the browser, at two sizes. It prints a markdown table.
 
 import type { Page } from '@playwright/test';
 import { test } from '../support/fixtures.ts';
+import { firstCard, medianOf, untilPainted } from './timing.ts';
+import { task } from './trackers.ts';
 
 const STAGES = ['plan', 'dev', 'review', 'test', 'live', 'done'];
 
-const median = (times: number[]): string => (times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN).toFixed(0);
-
-/** The wall-clock time of the first frame painted once an element matches `selector` and holds `text`. */
-function painted([selector, text]: readonly [string, string]): Promise<number> {
-  return new Promise((resolve) => {
-    const check = (): void => {
-      if (!document.querySelector(selector)?.textContent.includes(text)) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.timeOrigin + performance.now())));
-    };
-    const observer = new MutationObserver(check);
-    observer.observe(document, { childList: true, characterData: true, subtree: true });
-    check();
-  });
+/** The longest task on the page's main thread while `action` runs, from the browser's trace. */
+async function longestTask(page: Page, action: () => Promise<unknown>): Promise<number> {
+  const browser = page.context().browser();
+  await browser?.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
+  await action();
+  const { traceEvents } = JSON.parse(String(await browser?.stopTracing())) as { traceEvents: TraceEvent[] };
+  const main = new Set(traceEvents.filter((it) => it.args?.name === 'CrRendererMain').map((it) => it.tid));
+  return traceEvents.filter((it) => it.name === 'RunTask' && main.has(it.tid)).reduce((most, it) => Math.max(most, it.dur ?? 0), 0) / 1000;
 }
 
-async function untilPainted(page: Page, target: readonly [string, string], action: () => Promise<unknown>): Promise<number> {
-  const shown = page.evaluate(painted, target);
-  const started = performance.timeOrigin + performance.now();
-  await action();
-  return (await shown) - started;
+interface TraceEvent {
+  name: string;
+  tid: number;
+  dur?: number;
+  args?: { name?: string };
 }
 
 for (const size of [1_000, 10_000]) {
-  test(`${size} cards`, async ({ page, context, owner, agent, server }) => {
+  test(`${size} cards`, async ({ page, owner, agent, server }) => {
     await agent.call('project_upsert', { slug: 'main' });
     for (let n = 1; n <= size; n++) {
-      const title = `Task ${n} ${'of some length '.repeat(n % 4)}`;
-      await agent.call('task_create', { project: 'main', title, stage: STAGES[n % 6], next_step: `Step ${n}`, size: 'M' });
+      await agent.call('task_create', { project: 'main', ...task(n), stage: STAGES[n % 6], next_step: `Step ${n}`, size: 'M' });
     }
     await owner.visit('/projects');
-    const browser = await context.newCDPSession(page);
-
-    const loads = [];
-    for (let run = 0; run < 5; run++) {
-      await page.goto('about:blank');
-      await browser.send('Network.clearBrowserCache');
-      await page.goto(`${server.url}/p/main`, { waitUntil: 'commit' });
-      loads.push((await page.evaluate(painted, ['.card', 'Task'] as const)) - (await page.evaluate(() => performance.timeOrigin)));
-    }
-    const bytes = await page.evaluate(() =>
-      performance.getEntries().reduce((sum, entry) => sum + (entry instanceof PerformanceResourceTiming ? entry.transferSize : 0), 0),
-    );
-
-    const [moves, opens] = [[], []] as [number[], number[]];
-    for (let n = 1; n <= 15; n++) {
-      const [task, stage] = [`main-${n}`, STAGES[(n + 1) % 6]];
-      moves.push(await untilPainted(page, [`[data-stage=${stage}] [data-task=${task}]`, ''], () => agent.call('task_set_stage', { task, stage })));
-      const click = (): Promise<void> => page.evaluate((it) => document.querySelector<HTMLElement>(it)?.click(), `[data-task=${task}] .title`);
-      opens.push(await untilPainted(page, ['.panel h2', `Task ${n}`], click));
+    const frame = (): Promise<unknown> => page.evaluate(() => new Promise(requestAnimationFrame));
+    const move = (run: number): Promise<number> => {
+      const [key, stage] = [`main-${run + 1}`, STAGES[(run + 2) % 6]];
+      return untilPainted(page, [`[data-stage=${stage}] [data-task=${key}]`, ''], () => agent.call('task_set_stage', { task: key, stage }));
+    };
+    const open = async (run: number): Promise<number> => {
+      const click = (): Promise<void> => page.evaluate((it) => document.querySelector<HTMLElement>(it)?.click(), `[data-task=main-${run + 1}] .title`);
+      const time = await untilPainted(page, ['.panel h2', task(run + 1).title], click);
       await page.keyboard.press('Escape');
-    }
-
-    if (size === 1_000) console.log('| Board | First card, empty cache | Write to painted card | Open a task |\n|---|--:|--:|--:|');
-    console.log(`| ${size} cards | ${median(loads)} ms, ${Math.round(bytes / 1000)} kB | ${median(moves)} ms | ${median(opens)} ms |`);
+      return time;
+    };
+    const scroll = async (): Promise<void> => {
+      await page.mouse.move(300, 400);
+      for (let turn = 0; turn < 40; turn++) await page.mouse.wheel(0, 300).then(frame);
+    };
+    const filter = async (): Promise<void> => {
+      for (const key of ['/', ...'refund 7', ...Array<string>(8).fill('Backspace')]) await page.keyboard.press(key).then(frame);
+    };
+    const times = [
+      await medianOf(5, () => firstCard(page, `${server.url}/p/main`, '.card')),
+      await medianOf(15, move),
+      await medianOf(15, open),
+      await longestTask(page, () => medianOf(5, open)),
+      await longestTask(page, filter),
+      await longestTask(page, scroll),
+    ];
+    if (size === 1_000) console.log('\n| Cards | First card | Write to painted card | Open a task | Longest task: opening | filtering | scrolling |\n|---|--:|--:|--:|--:|--:|--:|');
+    console.log(`| ${size} | ${times.map((time) => `${time.toFixed(0)} ms`).join(' | ')} |`);
   });
 }
-

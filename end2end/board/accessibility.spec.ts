@@ -37,5 +37,5 @@ test('Insights draws the past weeks, and each chart is a table too', async ({ pa
   const stages = page.getByRole('figure', { name: 'Tasks by stage' });
   await expect(stages.locator('tbody tr')).toHaveCount(7);
   await stages.getByText('As a table').click();
-  await expect(stages.locator('tbody tr').first().getByRole('cell')).toHaveText(['4', '3', '1', '1', '1', '22']);
+  await expect(stages.locator('tbody tr').first().getByRole('cell')).toHaveText(['3', '3', '2', '1', '1', '22']);
 });

@@ -6,7 +6,7 @@ const session = 'local_8f14e45f-ceea-467f-a0b6-1f1a2b3c4d5e';
 const task = 'acme-shop-1';
 
 test('each call changes the open board with no reload and no second fetch of it', async ({ page, owner, agent }) => {
-  await owner.visit('/');
+  await owner.visit('/projects');
   await expect(page.getByText('No projects yet')).toBeVisible();
   const loads: string[] = [];
   page.on('request', (request) => {

@@ -30,8 +30,10 @@ test('a half-typed project survives a reload', async ({ page, owner }) => {
 
 for (const [cause, script] of [['a panic', 'delete window.BroadcastChannel'], ['a board that does not load', 'delete window.WebAssembly']]) {
   test(`${cause} shows a way to reload`, async ({ page, server }) => {
-    await page.addInitScript(`if (!sessionStorage.broke) { sessionStorage.broke = 1; ${script} }`);
     await page.goto(server.signInLink());
+    await page.waitForURL('**/welcome');
+    await page.addInitScript(`if (!sessionStorage.broke) { sessionStorage.broke = 1; ${script} }`);
+    await page.reload();
     await page.getByRole('dialog', { name: 'The board has stopped' }).getByRole('link', { name: 'Reload' }).click();
     await expect(page.getByRole('heading', { name: 'Get started' })).toBeVisible();
   });

@@ -28,7 +28,7 @@ test('cards are walked, reordered, moved and opened without a mouse', async ({ p
 });
 
 test('the palette finds tasks, documents and pages, and runs actions', async ({ page, owner, agent }) => {
-  await agent.call('doc_update', { project, name: 'release', content: '# Release\n\nTag the zeppelin build.' });
+  await agent.call('doc_update', { project, doc: 'release', reason: 'Draft', base_version: 0, body: '# Release\n\nTag the zeppelin build.' });
   await owner.visit('/inbox');
   const run = async (words: string): Promise<void> => {
     await page.keyboard.press('Control+k');

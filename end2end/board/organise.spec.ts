@@ -10,19 +10,21 @@ test.beforeEach(async ({ agent }) => {
 test('each filter narrows the board, and stays in the URL through a panel and a reload', async ({ page, owner }) => {
   await owner.visit('/p/acme-shop');
   const keys = page.locator('.card > .key');
-  const only = async (key: string, query: RegExp): Promise<void> => {
+  const only = async (key: string, query: RegExp, text = ''): Promise<void> => {
     await expect(keys).toHaveText([key]);
     await owner.card(key).click();
     await owner.panel.getByRole('button', { name: 'Close' }).click();
     await expect(page).toHaveURL(query);
     await page.reload();
+    await expect(page.getByLabel('Filter by text')).toHaveValue(text);
     await expect(keys).toHaveText([key]);
     await page.getByRole('link', { name: 'Clear filters' }).click();
     await expect(keys).toHaveCount(3);
   };
+  await expect(keys).toHaveCount(3);
   await owner.press('/');
-  await page.keyboard.type('СКИДКА 100%');
-  await only('acme-shop-2', /q=/);
+  await page.keyboard.type('СКИДКА 100% %41');
+  await only('acme-shop-2', /q=/, 'СКИДКА 100% %41');
   await page.getByRole('button', { name: 'Needs me' }).click();
   await only('acme-shop-2', /needs=me$/);
   await page.getByRole('button', { name: 'Blocked' }).click();

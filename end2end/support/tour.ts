@@ -31,7 +31,7 @@ const PAGES = {
   handoffs: ['/handoffs', '.handoff-row'],
   projects: ['/projects', '.item'],
   activity: ['/activity', '.feed li'],
-  changes: ['/p/acme-shop?task=acme-shop-26&tab=changes', '.changes table'],
+  changes: ['/p/acme-shop?task=acme-shop-26&tab=changes', '.code-line'],
   'all-tasks': ['/board', '.card'],
   insights: ['/p/acme-shop/insights', '.chart rect'],
   archive: ['/p/acme-shop/archive', '.item'],

@@ -4,7 +4,7 @@ use std::thread;
 
 use itertools::Itertools;
 
-use crate::support::{Server, Value, json};
+use crate::support::{PNG, Server, Value, json};
 
 const WORDS: [&str; 4] = [
     "retry payment webhook cart address index cache release migrate review flaky timeout schema `token` **urgent**",
@@ -36,28 +36,11 @@ pub fn new_note() -> Value {
 }
 
 pub fn new_handoff() -> Value {
-    json!({ "target_agent": "codex", "task": format!("{}
-{}", words(6), words(80)) })
+    json!({ "target_agent": "codex", "task": format!("{}\n{}", words(6), words(80)) })
 }
 
 pub fn document(sections: usize) -> String {
-    (1..=sections)
-        .map(|number| {
-            format!(
-                "## Part {number}
-
-{}
-
-{}",
-                words(60),
-                words(60)
-            )
-        })
-        .join(
-            "
-
-",
-        )
+    (1..=sections).map(|number| format!("## Part {number}\n\n{}\n\n{}", words(60), words(60))).join("\n\n")
 }
 
 pub fn stage() -> &'static str {
@@ -83,9 +66,14 @@ impl Corpus {
     /// tenth with a decision and every hundredth with a document. Cases that add tasks put them in `extra`.
     pub fn fill(tasks: usize, events: usize) -> Self {
         let server = Server::start("");
-        for slug in ["main", "extra"] {
+        for slug in ["main", "extra", "acme-shop"] {
             server.call("project_upsert", json!({ "slug": slug }));
         }
+        server.add_stands();
+        (0..2).for_each(|_| _ = server.call("task_create", json!({ "project": "extra", "title": words(6) })));
+        server.sandbox.git("repo", "init --quiet --initial-branch main");
+        server.sandbox.git("repo", "commit --allow-empty --message first");
+        server.sandbox.write("repo/notes.md", document(10));
         let add = |number: usize| {
             let mut task = new_task("main");
             task["session"] = session().into();
@@ -116,6 +104,22 @@ impl Corpus {
              PRAGMA wal_checkpoint(TRUNCATE)"
         ));
         Self { server, tasks, events }
+    }
+
+    /// The id of a new one.
+    pub fn handoff(&self) -> Value {
+        serde_json::from_str::<Value>(&self.server.call("create_quick_handoff", new_handoff())).unwrap()["handoff_id"].take()
+    }
+
+    /// The same.
+    pub fn attachment(&self) -> Value {
+        self.server.upload(&format!("/tasks/{}/attachments", self.any_task()), PNG)["id"].take()
+    }
+
+    pub fn reject_proposals(&self) {
+        for proposal in self.server.get("/proposals").as_array().unwrap() {
+            self.server.api("POST", &format!("/proposals/{}/reject", proposal["id"]), Value::Null);
+        }
     }
 
     pub fn any_task(&self) -> String {

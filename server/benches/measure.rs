@@ -5,9 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub const READ: &str = "Floor: an empty HTTP route";
+pub const WRITE: &str = "Floor: that, and one flushed SQLite insert";
+pub const PROCESS: &str = "Floor: an empty process";
+
 const WARM_UP: usize = 3;
-const MOST_CALLS: usize = 400;
-const MOST_TIME: Duration = Duration::from_secs(2);
+const MOST_CALLS: usize = 200;
+const PACED_CALLS: u32 = 50;
+const MOST_TIME: Duration = Duration::from_secs(1);
 
 pub struct Row {
     pub name: String,
@@ -68,8 +73,42 @@ impl Bench {
         self.record(name, None, times, Some(rate));
     }
 
+    /// Each client calls at a steady pace from a random start, however long the others take.
+    pub fn time_paced<C: FnMut(usize) + Send>(
+        &mut self,
+        name: &str,
+        clients: usize,
+        pause: Duration,
+        client: impl Fn(usize) -> C,
+    ) {
+        if !self.wants(name) {
+            return;
+        }
+        let run = |mut call: C| {
+            let start = Instant::now() + pause.mul_f64(fastrand::f64());
+            let once = |step: u32| {
+                thread::sleep((start + pause * step).saturating_duration_since(Instant::now()));
+                let started = Instant::now();
+                call(step as usize);
+                started.elapsed()
+            };
+            (0..PACED_CALLS).map(once).collect::<Vec<_>>()
+        };
+        let clients: Vec<_> = (0..clients).map(client).collect();
+        let times = thread::scope(|threads| {
+            let running: Vec<_> = clients.into_iter().map(|call| threads.spawn(|| run(call))).collect();
+            running.into_iter().flat_map(|client| client.join().unwrap()).collect()
+        });
+        self.record(name, None, times, None);
+    }
+
+    pub fn has_timed(&self, start: &str) -> bool {
+        let mut ends = self.rows.iter().filter_map(|row| row.name.strip_prefix(start));
+        ends.any(|end| end.is_empty() || end.starts_with([' ', ',', '?']))
+    }
+
     fn wants(&self, name: &str) -> bool {
-        name.starts_with("Floor") || name.contains(&self.only)
+        name.starts_with("Floor") || self.only.split('|').any(|part| name.contains(part))
     }
 
     fn record(

@@ -1,13 +1,13 @@
 //! The cases for search, documents, notes and blocks.
 
 use crate::{
-    cases::{READ, WRITE},
     corpus::{Corpus, document, new_note, rare_word, words},
-    measure::Bench,
+    measure::{Bench, READ, WRITE},
     support::{Value, json},
+    tools::{self, Case},
 };
 
-pub fn all(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
+pub fn all(bench: &mut Bench, corpus @ Corpus { server, .. }: &Corpus) {
     let search = |query: String| json!({ "query": query, "project": "main" });
     let edit = |doc: &str, body: String, section: Option<&str>| {
         let known =
@@ -27,7 +27,7 @@ pub fn all(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
         json!({ "id": id, "base_version": server.get(&format!("/notes/{id}"))["version"], "body": words(60) })
     };
 
-    let cases: [(&str, &str, &dyn Fn() -> Value); _] = [
+    let cases: [Case; _] = [
         ("memory_search, a word", READ, &|| search(rare_word())),
         ("memory_search, two words", READ, &|| search(format!("{} payments", rare_word()))),
         ("memory_search, a word in half of all items", READ, &|| search("retries".into())),
@@ -56,8 +56,5 @@ pub fn all(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
         ("block_get", READ, &|| json!({ "label": "focus" })),
         ("block_set", WRITE, &block),
     ];
-    for (name, floor, arguments) in cases {
-        let tool = name.split([' ', ',']).next().unwrap();
-        bench.time(&format!("MCP {name}"), Some(floor), arguments, |arguments| server.call(tool, arguments));
-    }
+    tools::time(bench, corpus, &cases);
 }

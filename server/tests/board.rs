@@ -101,7 +101,7 @@ fn insights_count_stages_by_day_and_time_stays_and_waits() {
     assert_eq!([held(1, "plan"), held(1, "dev"), held(2, "plan"), held(2, "dev")], [1, 0, 1, 1]);
     let minutes = |lengths: &Value| (lengths["median"].as_f64().unwrap() / 60.0).round();
     assert_eq!([minutes(&insights["stays"]["plan"]), minutes(&insights["waits"]["answer"])], [2880.0, 60.0]);
-    server.api("GET", "/projects/acme-shop/insights?days=9999", Value::Null).expect(400);
+    assert_eq!(server.get("/projects/acme-shop/insights?days=9999")["days"].as_array().unwrap().len(), 366);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
-use super::{commands::command, dialog::Dialog, keys::chord, places::PAGES};
+use super::{button::Button, commands::command, dialog::Dialog, keys::chord, places::PAGES};
 use crate::state::theme::Theme;
 
 const KEYS: [(&str, &[(&str, &str)]); 4] = [
@@ -73,7 +73,12 @@ pub fn Help() -> impl IntoView {
         let group = |(title, rows)| view! { <section><h3>{title}</h3><dl>{rows}</dl></section> };
         listed.into_iter().chain([("Go to", pages.into())]).map(group).collect_view()
     };
-    view! { <Dialog open title="Keyboard shortcuts" attr:class="help"><div tabindex="0" role="group" aria-label="Keys">{groups}</div></Dialog> }
+    view! {
+        <Dialog open title="Keyboard shortcuts" attr:class="help">
+            <Button hint="Esc" on:click=move |_| open.set(false)>"Close"</Button>
+            <div class="groups">{groups}</div>
+        </Dialog>
+    }
 }
 
 fn row(keys: &str, does: &'static str) -> impl IntoView + use<> {

@@ -62,11 +62,13 @@ fn List(slug: Slug, number: usize) -> impl IntoView {
         let restore = move |_| set_archived(toasts, vec![format!("/tasks/{name}")], name.clone(), false);
         view! {
             <div class="item" data-row=key.0.clone()>
-                <div class="byline">
-                    <span class="key">{key.0.clone()}</span>
-                    <a class="open" href=format!("{}&task={key}", link(number))><b>{title}</b></a>
-                    {tag(Tone::Plain, words::stage(stage))}
-                    {archived_at.or(closed_at).map(ago)}
+                <div class="row">
+                    <div class="byline grow">
+                        <span class="key">{key.0.clone()}</span>
+                        <a class="open" href=format!("{}&task={key}", link(number))><b>{title}</b></a>
+                        {tag(Tone::Plain, words::stage(stage))}
+                        {archived_at.or(closed_at).map(ago)}
+                    </div>
                     <Button quiet=true on:click=restore>"Restore"</Button>
                 </div>
             </div>

@@ -277,7 +277,13 @@ fn observation(
 async fn request(app: App, project: shared::Project, hook_id: String, command: String) -> Result<()> {
     let ruling = guard::try_command(&app, &project.slug.0, command.clone()).await?;
     let input = [("command".into(), command.into())].into_iter().collect();
-    let request = Request { hook_id, subagent: None, tool: "Bash".into(), folder: project.repo_path, input };
+    let request = Request {
+        hook_id,
+        subagent: None,
+        tool: "Bash".into(),
+        folder: Some(format!("~/code/{}", project.slug)),
+        input,
+    };
     let terminal = Terminal { process: Some("demo".into()), ..Terminal::default() };
     holdups::ask(&app, Client::ClaudeCode, &terminal, request, &ruling).await?;
     Ok(())

@@ -60,6 +60,15 @@ impl Server {
         self.request(method, path, &headers, body)
     }
 
+    /// Posts a file as the owner, and returns the answer.
+    pub fn upload(&self, path: &str, file: &[u8]) -> Value {
+        let request = self.http.post(format!("{}/api/v1{path}", self.url));
+        let mut response =
+            request.header("authorization", format!("Bearer {}", self.owner_token)).send(file).unwrap();
+        assert!(response.status().is_success());
+        response.body_mut().read_json().unwrap()
+    }
+
     /// As the owner, under `/api/v1`.
     pub fn api(&self, method: &str, path: &str, body: Value) -> Reply {
         self.send(&self.owner_token, method, &format!("/api/v1{path}"), &body.to_string())
@@ -68,6 +77,20 @@ impl Server {
     #[track_caller]
     pub fn get(&self, path: &str) -> Value {
         self.api("GET", path, Value::Null).expect(200).json()
+    }
+
+    /// Each method and path of the API's own description, without `/api/v1`.
+    pub fn routes(&self) -> Vec<(String, String)> {
+        let of_path = |(path, methods): (&String, &Value)| {
+            let methods = methods.as_object().unwrap().keys();
+            methods.map(|method| (method.to_uppercase(), path.replace("/api/v1", ""))).collect::<Vec<_>>()
+        };
+        self.get("/openapi.json")["paths"].as_object().unwrap().iter().flat_map(of_path).collect()
+    }
+
+    pub fn tool_names(&self) -> Vec<String> {
+        let tools = self.rpc("tools/list", json!({}))["result"]["tools"].take();
+        tools.as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().into()).collect()
     }
 
     /// The whole JSON-RPC response.

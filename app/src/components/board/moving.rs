@@ -4,7 +4,10 @@ use leptos::prelude::*;
 use shared::Stage;
 use web_sys::KeyboardEvent;
 
-use super::{Desk, walking::beside};
+use super::{
+    Desk,
+    walking::{beside, visit},
+};
 use crate::components::{button::Button, commands::command, dialog::Dialog, words};
 
 const DIGITS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
@@ -74,6 +77,8 @@ fn Menu(desk: Desk) -> impl IntoView {
     let move_to = move |stage| {
         desk.menu.set(false);
         desk.move_to(stage, None);
+        // The menu gives the focus back to an element that the move has replaced.
+        request_animation_frame(move || visit(desk, desk.current.try_get_untracked().flatten()));
     };
     let on_key = move |event: KeyboardEvent| {
         if let Some(at) = DIGITS.iter().position(|digit| *digit == event.key()) {

@@ -33,7 +33,7 @@ pub fn step_aside(desk: Desk, leaving: &[TaskId]) {
     visit(desk, next.copied());
 }
 
-fn visit(desk: Desk, id: Option<TaskId>) {
+pub fn visit(desk: Desk, id: Option<TaskId>) {
     if let Some(card) = id.and_then(|id| desk.cards.get(id)) {
         desk.current.set(Some(card.id));
         // After it has been drawn, if it is far down its column.

@@ -80,7 +80,7 @@ pub fn TaskView(key: String, children: Children) -> impl IntoView {
         <div class="task">
             <div class="top">
                 <span class="key one-line">{key}</span>
-                <Show when=move || task.remote.is_done()><DesktopLink task /><Assign task /><HandOff task /><Archive task /></Show>
+                <Show when=move || task.remote.is_done()><DesktopLink task /><Assign task /><HandOff task /></Show>
                 {children()}
             </div>
             <Loaded remote=task.remote>
@@ -122,7 +122,7 @@ fn Archive(task: OpenTask) -> impl IntoView {
         let (key, archived) = state.get();
         set_archived(toasts, vec![task.path("")], key, !archived);
     };
-    view! { <Button on:click=flip>{move || if state.read().1 { "Restore" } else { "Archive" }}</Button> }
+    view! { <Button quiet=true on:click=flip>{move || if state.read().1 { "Restore" } else { "Archive" }}</Button> }
 }
 
 #[component]
@@ -147,6 +147,8 @@ fn Heading(task: OpenTask) -> impl IntoView {
             {menu(Field::Size, words::size_choices())}
             {move || card.read().archived.then(|| tag(Tone::Plain, "Archived"))}
             {move || marks(&card.read())}
+            <span class="grow"></span>
+            <Archive task />
         </div>
     }
 }
