@@ -5,13 +5,17 @@ PEERS := end2end/bench/peers/node_modules/.package-lock.json
 # The tests and benchmarks find the binary here.
 export CARGO_TARGET_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))
 
-.PHONY: run install dev test lint test-rust test-board test-clients bench docs screenshots wasm-target linters
+.PHONY: run install dist dev test lint test-rust test-board test-clients test-crashes bench docs screenshots wasm-target linters
 
 run: wasm-target ## Build and serve. ARGS="--port 9000" passes flags
 	cargo run --release --locked -- $(ARGS)
 
 install: wasm-target ## Put `relaybay` on PATH, in Cargo's bin folder
 	cargo install --locked --path server
+
+dist: wasm-target ## Pack the binary, its docs and completions into target/dist
+	cargo build --release --locked
+	scripts/dist
 
 dev: wasm-target ## Serve the board with hot reload, on a home of its own
 	scripts/dev
@@ -34,6 +38,9 @@ test-board: wasm-target $(NODE_MODULES)
 test-clients: wasm-target $(NODE_MODULES) $(CLIENTS) ## The real claude and codex, offline. Needs Linux and tmux
 	cargo build --locked
 	cd end2end && clients/offline node_modules/.bin/playwright test --project clients
+
+test-crashes: wasm-target ## The crash test in its long form. SEED=n repeats a run's choices
+	CRASHES=200 cargo test --locked --test relaybay crashes
 
 bench: wasm-target $(NODE_MODULES) $(PEERS) ## Time a release build, beside its peers. Needs Linux and strace
 	cargo bench --locked --bench interfaces

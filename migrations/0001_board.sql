@@ -11,6 +11,8 @@ CREATE TABLE project (
     description TEXT,
     -- The number in the newest task's key.
     last_number INTEGER NOT NULL DEFAULT 0,
+    -- Its layer of the policy, as JSON.
+    policy      TEXT,
     archived    INTEGER NOT NULL DEFAULT 0,
     created_at  TEXT NOT NULL
 ) STRICT;
@@ -88,7 +90,7 @@ CREATE TABLE task (
     stage_note      TEXT,
     size            TEXT,
     priority        INTEGER NOT NULL,
-    -- A fractional index, which orders the tasks of one priority.
+    -- The digits of a fraction, which orders the tasks of one priority.
     position        TEXT NOT NULL,
     waiting_on      TEXT,
     next_step       TEXT,
@@ -100,7 +102,10 @@ CREATE TABLE task (
     tracker_url     TEXT,
     tracker_logged  INTEGER NOT NULL,
     session_id      INTEGER REFERENCES session,
-    -- A shared::PlanSummary, ReviewSummary and Attention as JSON, so that a card is one row.
+    -- As JSON, so that a card is one row: a list of shared::Blocker, the newest HandoffSummary,
+    -- a PlanSummary, a ReviewSummary and an Attention.
+    blocked_by      TEXT,
+    handoff         TEXT,
     plan            TEXT,
     review          TEXT,
     attention       TEXT NOT NULL,
@@ -175,13 +180,6 @@ SELECT task.*, project.slug AS project, session.name AS session_name, session.de
 FROM task
 JOIN project ON project.id = task.project_id
 LEFT JOIN session ON session.id = task.session_id;
-
--- What linking and the hooks need to know of a session.
-CREATE VIEW tracked AS
-SELECT id, name, label, owner_named, desktop_id, hook_id, link, status, cwd, branch, process,
-       desktop_id IS NULL AND NOT EXISTS (SELECT 1 FROM session_handle WHERE session_id = id) AS anonymous,
-       EXISTS (SELECT 1 FROM mail WHERE recipient = session.id AND delivered_to IS NOT recipient) AS has_mail
-FROM session LEFT JOIN terminal ON terminal.session_id = id;
 
 CREATE TABLE binding (
     id         INTEGER PRIMARY KEY NOT NULL,

@@ -4,9 +4,6 @@ CREATE TABLE global_policy (
     body TEXT NOT NULL
 ) STRICT;
 
--- A layer of the policy, as JSON.
-ALTER TABLE project ADD COLUMN policy TEXT;
-
 CREATE TABLE stand (
     id         INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
     project_id INTEGER NOT NULL REFERENCES project,

@@ -56,10 +56,7 @@ CREATE TABLE handoff_mirror (
     whole_through INTEGER NOT NULL
 ) STRICT;
 
--- The newest handoff of the task, as a shared::HandoffSummary.
-ALTER TABLE task ADD COLUMN handoff TEXT;
-
-DROP VIEW tracked;
+-- What linking and the hooks need to know of a session.
 CREATE VIEW tracked AS
 SELECT id, name, label, owner_named, desktop_id, hook_id, link, status, cwd, branch, process,
        desktop_id IS NULL AND NOT EXISTS (SELECT 1 FROM session_handle WHERE session_id = id) AS anonymous,

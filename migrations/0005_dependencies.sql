@@ -4,6 +4,3 @@ CREATE TABLE dependency (
     PRIMARY KEY (task_id, blocker_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX dependency_on_blocker ON dependency (blocker_id);
-
--- A list of shared::Blocker as JSON, so that a card is one row.
-ALTER TABLE task ADD COLUMN blocked_by TEXT;

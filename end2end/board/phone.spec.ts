@@ -1,9 +1,7 @@
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import type { Locator } from '@playwright/test';
 import { expect, shopTest as test } from '../support/fixtures.ts';
 import { Hooks } from '../support/hooks.ts';
+import { proxy } from '../support/proxy.ts';
 
 const task = 'acme-shop-1';
 
@@ -42,14 +40,8 @@ test('a permission, a plan and a review are settled by touch', async ({ page, ow
 });
 
 test('another device signs in through a proxy, stays live, and is signed out by a rotation', async ({ page, owner, agent, server }) => {
-  const proxy = createServer((asked, answer) => {
-    const onward = request(`${server.url}${asked.url ?? ''}`, { method: asked.method, headers: asked.headers }, (got) => {
-      got.pipe(answer.writeHead(got.statusCode ?? 502, got.headers));
-    });
-    asked.pipe(onward.on('error', () => answer.destroy()));
-  });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  await page.goto(server.cli('open', '--print', '--at', `http://board.localhost:${(proxy.address() as AddressInfo).port}`));
+  const { port, close } = await proxy(server.url);
+  await page.goto(server.cli('open', '--print', '--at', `http://board.localhost:${port}`));
   await expect(owner.connection).toHaveText('Connected');
   await agent.call('task_update', { task, waiting_on: 'owner' });
   await expect(owner.row(task)).toBeVisible();
@@ -57,5 +49,5 @@ test('another device signs in through a proxy, stays live, and is signed out by 
   server.cli('token', '--owner', '--rotate');
   await agent.call('task_update', { task, title: 'Unseen' });
   await expect(page.getByRole('alert')).toContainText('no longer valid');
-  proxy.close().closeAllConnections();
+  close();
 });

@@ -57,7 +57,7 @@ pub fn new_task(project: &str) -> Value {
 
 pub struct Corpus {
     pub server: Server,
-    tasks: usize,
+    pub tasks: usize,
     pub events: usize,
 }
 

@@ -15,10 +15,15 @@ mod tools;
 
 use std::env;
 
-use self::{corpus::Corpus, measure::Bench, support::Server};
+use self::{
+    corpus::Corpus,
+    measure::Bench,
+    support::{Server, json},
+};
 
-/// Tasks, and events in the log.
-const SIZES: [(usize, usize); 2] = [(1_000, 15_000), (10_000, 1_000_000)];
+/// Tasks, and events in the log. A debug build, as in `cargo test --benches`, only shows that the cases work.
+const SIZES: [(usize, usize); 2] =
+    if cfg!(debug_assertions) { [(16, 200); 2] } else { [(1_000, 15_000), (10_000, 1_000_000)] };
 
 const GROUPS: [fn(&mut Bench, &Corpus); 10] = [
     commands::floors,
@@ -35,7 +40,9 @@ const GROUPS: [fn(&mut Bench, &Corpus); 10] = [
 
 /// How the name of a case starts, for each tool and each route that the server has.
 fn interfaces(server: &Server) -> Vec<String> {
-    let tools = server.tool_names().into_iter().map(|tool| format!("MCP {tool}"));
+    let tools = server.rpc("tools/list", json!({}))["result"]["tools"].take();
+    let tools =
+        tools.as_array().unwrap().iter().map(|tool| format!("MCP {}", tool["name"].as_str().unwrap()));
     tools.chain(server.routes().into_iter().map(|(method, path)| format!("API {method} {path}"))).collect()
 }
 

@@ -10,8 +10,8 @@ pub const WRITE: &str = "Floor: that, and one flushed SQLite insert";
 pub const PROCESS: &str = "Floor: an empty process";
 
 const WARM_UP: usize = 3;
-const MOST_CALLS: usize = 200;
-const PACED_CALLS: u32 = 50;
+const MOST_CALLS: usize = if cfg!(debug_assertions) { 1 } else { 200 };
+const PACED_CALLS: u32 = if cfg!(debug_assertions) { 2 } else { 50 };
 const MOST_TIME: Duration = Duration::from_secs(1);
 
 pub struct Row {

@@ -23,7 +23,7 @@ pub fn all(bench: &mut Bench, corpus @ Corpus { server, .. }: &Corpus) {
     };
     server.call("block_set", block());
     let note = || {
-        let id = fastrand::usize(1..1_000);
+        let id = fastrand::usize(1..3 * corpus.tasks);
         json!({ "id": id, "base_version": server.get(&format!("/notes/{id}"))["version"], "body": words(60) })
     };
 
@@ -38,7 +38,7 @@ pub fn all(bench: &mut Bench, corpus @ Corpus { server, .. }: &Corpus) {
         ("decision_list with a query", READ, &|| search(rare_word())),
         ("memory_add, listing candidates", WRITE, &new_note),
         ("memory_update", WRITE, &note),
-        ("memory_get", WRITE, &|| json!({ "id": fastrand::usize(1..1_000) })),
+        ("memory_get", WRITE, &|| json!({ "id": fastrand::usize(1..3 * corpus.tasks) })),
         ("doc_list", READ, &|| json!({ "project": "main" })),
         ("doc_get, 10 kB", READ, &|| json!({ "project": "extra", "doc": "short" })),
         (

@@ -76,7 +76,7 @@ pub fn tasks(bench: &mut Bench, corpus: &Corpus) {
         ("review_steps_set", WRITE, &|| json!({ "task": task(), "steps": some_steps() })),
         ("review_get", READ, &|| json!({ "task": with_steps("review_steps_set") })),
         ("attach_file of 200 kB", WRITE, &|| json!({ "task": task(), "path": screenshot() })),
-        ("plan_accept", WRITE, &|| json!({ "task": with_steps("plan_set") })),
+        ("plan_accept", WRITE, &|| json!({ "task": with_steps("plan_set"), "session": "Lead" })),
         (
             "review_step_update",
             WRITE,

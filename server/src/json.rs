@@ -1,11 +1,14 @@
 //! Editing JSON as a value, while its text keeps the user's layout and comments.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use jsonc_parser::{
     ParseOptions,
     cst::{CstArray, CstInputValue, CstObject, CstObjectProp, CstRootNode},
 };
+use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -31,13 +34,15 @@ pub fn parse(text: &str) -> Result<Object> {
 
 /// For a file of our own, in which the first of two equal keys must not be lost without a word.
 pub fn parse_strictly(text: &str) -> Result<Object> {
-    let mut unseen: Vec<_> = tree(&hide_surrogates(text))?.object_value().into_iter().collect();
-    while let Some(object) = unseen.pop() {
-        let names = object.properties().into_iter().filter_map(|member| member.name()?.decoded_value().ok());
-        if let Some(name) = names.duplicates().next() {
+    let mut unseen: Vec<_> = tree(&hide_surrogates(text))?.value().into_iter().collect();
+    while let Some(node) = unseen.pop() {
+        let members = node.as_object().into_iter().flat_map(|object| object.properties());
+        if let Some(name) =
+            members.filter_map(|member| member.name()?.decoded_value().ok()).duplicates().next()
+        {
             bail!("it has the key `{name}` twice. Merge them");
         }
-        unseen.extend(object.properties().iter().filter_map(CstObjectProp::object_value));
+        unseen.extend(node.children());
     }
     parse(text)
 }
@@ -45,13 +50,22 @@ pub fn parse_strictly(text: &str) -> Result<Object> {
 /// JavaScript writes half an emoji as a lone `\ud83d`, which no Rust string can hold. So while the
 /// text is a tree, each such escape stands behind a noncharacter.
 fn hide_surrogates(text: &str) -> String {
-    text.replace("\\ud", HIDDEN)
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u(?<lone>d[89a-f][0-9a-f]{2})")
+            .expect("the pattern is valid")
+    });
+    let hide = |found: &Captures| {
+        found.name("lone").map_or(found[0].into(), |it| format!("{HIDDEN}{}", it.as_str()))
+    };
+    ESCAPES.replace_all(text, hide).into_owned()
 }
 
-const HIDDEN: &str = "\\uFDD0d";
+const HIDDEN: &str = "\\uFDD0";
 
 fn tree(text: &str) -> Result<CstRootNode> {
-    CstRootNode::parse(text, &JSON_WITH_COMMENTS).context("it is not valid JSON. Correct it, then try again")
+    let hint = if text.contains(['“', '”']) { ", perhaps for its curly quotes" } else { "" };
+    CstRootNode::parse(text, &JSON_WITH_COMMENTS)
+        .with_context(|| format!("it is not valid JSON{hint}. Correct it, then try again"))
 }
 
 fn object_of(tree: &CstRootNode) -> Result<Object> {
@@ -71,7 +85,7 @@ pub fn edit(text: &str, change: impl FnOnce(&mut Object) -> Result<()>) -> Resul
         return Ok(text.into());
     }
     sync_object(&tree.object_value_or_set(), &old, &new);
-    let edited = tree.to_string().replace(HIDDEN, "\\ud");
+    let edited = tree.to_string().replace(HIDDEN, "\\u");
     ensure!(parse(&edited)? == new, "it has a key twice. Keep one, then try again");
     Ok(edited)
 }
@@ -170,5 +184,32 @@ pub fn without_nulls(value: Value) -> Value {
             .map(|(key, it)| (key, without_nulls(it)))
             .collect(),
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_are_read_as_json_means_them_and_half_an_emoji_survives_an_edit() {
+        let text = r#"{"a": "\ud0a4 \ud83d\ude80 docs\\udp", "b": "\uD83D"}"#;
+        assert_eq!(parse(text).unwrap()["a"], r"키 🚀 docs\udp");
+        let edited = edit(text, |object| {
+            object.insert("c".into(), 1.into());
+            Ok(())
+        })
+        .unwrap();
+        assert!(
+            edited.contains(r#""\ud0a4 \ud83d\ude80 docs\\udp""#) && edited.contains(r#""\uD83D""#),
+            "{edited}"
+        );
+    }
+
+    #[test]
+    fn a_key_that_stands_twice_is_found_inside_a_list() {
+        assert!(
+            parse_strictly(r#"{"a": [{"b": 1, "b": 2}]}"#).unwrap_err().to_string().contains("`b` twice")
+        );
     }
 }

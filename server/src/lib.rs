@@ -2,12 +2,14 @@
 
 mod agents;
 mod api;
+mod backup;
 pub mod cli;
 mod client;
 mod clock;
 mod demo;
 mod domain;
 mod error;
+mod export;
 mod git;
 mod globs;
 mod home;

@@ -1,21 +1,28 @@
 //! A server's life: lock the home, open the store, listen, and stop cleanly.
 
 use std::{
+    future::ready,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    sync::LazyLock,
     time::Duration,
 };
 
 use anyhow::{Context, Result};
-use axum::serve::ListenerExt;
+use axum::{
+    Extension,
+    serve::{IncomingStream, ListenerExt},
+};
 use shared::Role;
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
 };
+use tower::{Layer, service_fn};
 
 use crate::{
+    backup,
     domain::{App, policy},
-    home::{Home, ServerLock},
+    home::{Home, PROGRAM, ServerLock},
     http,
     settings::{BadSettings, Settings},
 };
@@ -33,7 +40,9 @@ pub struct Server {
 impl Server {
     /// Connections queue up from here on, and are answered once `run` is called.
     pub async fn start(home: Home, settings: Settings) -> Result<Self> {
+        LazyLock::force(&PROGRAM);
         home.create()?;
+        http::allow_enough_files();
         policy::file::read_valid(&home)
             .with_context(|| format!("in {}", home.policy().display()))
             .context(BadSettings)?;
@@ -44,21 +53,26 @@ impl Server {
             .with_context(|| format!("cannot listen on {host}:{port}. Choose another --port or --host"))?;
         let url = format!("http://{}", reachable(listener.local_addr()?));
 
+        backup::before_upgrade(&home).await?;
         let app = App::open(home, settings).await?;
         for role in Role::ALL {
             app.home.token(*role)?;
         }
         app.resume().await?;
         stop_on_signal(&app)?;
-        lock.announce(&url)?;
+        lock.announce(&url, app.settings.in_background)?;
         Ok(Self { app, url, listener, _lock: lock })
     }
 
     pub async fn run(self) -> Result<()> {
         let stopping = self.app.stopping.clone();
         let listener = self.listener.tap_io(|connection| _ = connection.set_nodelay(true));
-        let serving = axum::serve(listener, http::router(self.app.clone()))
-            .with_graceful_shutdown(stopping.clone().cancelled_owned());
+        let router = http::router(self.app.clone());
+        let seated = service_fn(move |_: IncomingStream<'_, _>| {
+            ready(Ok(Extension(http::Seat::take()).layer(router.clone())))
+        });
+        let serving =
+            axum::serve(listener, seated).with_graceful_shutdown(stopping.clone().cancelled_owned());
         let out_of_grace = async {
             stopping.cancelled().await;
             tokio::time::sleep(GRACE).await;
@@ -76,6 +90,8 @@ impl Server {
 }
 
 fn stop_on_signal(app: &App) -> Result<()> {
+    // A write past a limit on file size then fails like one to a full disk, and does not end the process.
+    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
     for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
         let (mut signal, stopping) = (signal(kind)?, app.stopping.clone());
         tokio::spawn(async move {

@@ -62,6 +62,8 @@ pub struct Settings {
     pub run_time_limit_seconds: u32,
     /// Codex shows no prompt of its own while its request waits on the board.
     pub hold_codex_approvals: bool,
+    #[serde(skip)]
+    pub in_background: bool,
     /// The demo starts no agents.
     #[serde(skip)]
     pub is_demo: bool,
@@ -88,6 +90,7 @@ impl Default for Settings {
             max_parallel_runs: 3,
             run_time_limit_seconds: 3_600,
             hold_codex_approvals: false,
+            in_background: false,
             is_demo: false,
         }
     }
@@ -124,9 +127,20 @@ impl Settings {
             self.desktop_link_template.contains("{id}"),
             "`desktop_link_template` must hold {{id}}, where the session's id goes."
         );
+        ensure!(
+            !self.host.is_empty() && !self.host.contains(['/', ' ']),
+            "`host` takes an address such as 127.0.0.1, not {:?}.",
+            self.host
+        );
+        for name in &self.pass_env {
+            ensure!(
+                name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_'),
+                "`pass_env` takes a list of names such as [\"ONE\", \"TWO\"], not {name:?}."
+            );
+        }
         for host in &self.allowed_hosts {
             ensure!(
-                host.parse::<axum::http::uri::Authority>().is_ok(),
+                host.parse::<axum::http::uri::Authority>().is_ok() && !host.contains('*'),
                 "`allowed_hosts` takes names such as board.example.com or board.example.com:8443, not {host:?}."
             );
         }

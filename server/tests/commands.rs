@@ -101,3 +101,12 @@ fn the_demo_serves_its_own_home_and_deletes_it() {
     assert!(server.process.wait().unwrap().success());
     assert!(!std::path::Path::new(&home).exists() && !server.sandbox.path("home/relaybay.db").exists());
 }
+
+#[test]
+fn bash_completes_a_command_and_its_flags() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("completions", sandbox.output(&["completions", "bash"]));
+    let script = r#"source completions; COMP_WORDS=(relaybay open --pr) COMP_CWORD=2; _relaybay relaybay --pr open; echo "$COMPREPLY""#;
+    let ran = Ran::from(&mut sandbox.command_of(&which::which("bash").unwrap(), &["-c", script]));
+    assert_eq!(ran.stdout, "--print\n");
+}

@@ -189,3 +189,13 @@ fn a_comment_for_a_hook_that_ran_out_of_time_comes_with_the_next() {
     assert!(stream.any(|message| message["event"]["type"] == "comment.delivered"));
     eventually(|| agent.tool("Bash").contains("Do not lose me"));
 }
+
+#[test]
+fn another_agent_cannot_acknowledge_all_that_is_meant_for_the_tasks_own() {
+    let server = Server::shop("");
+    let (own, other) = (Agent::claude(&server, "h1").on_the_task(), Agent::claude(&server, "h2"));
+    other.start();
+    server.comment("Do not deploy");
+    other.try_call("comment_ack", json!({ "task": TASK })).unwrap_err().has("Another session");
+    own.prompt().has("Do not deploy");
+}

@@ -4,15 +4,11 @@ use crate::support::*;
 
 /// Every operation of the API, and MCP and the hooks.
 fn routes(server: &Server) -> Vec<(String, String)> {
-    let document = server.get("/openapi.json");
-    let operations = document["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
-        methods
-            .as_object()
-            .unwrap()
-            .keys()
-            .map(|method| (method.to_uppercase(), path.replace(['{', '}'], "")))
-    });
-    let others = ["/mcp", "/hooks/claude-code", "/hooks/codex", "/hooks/claude-code/wait"];
+    let operations = server
+        .routes()
+        .into_iter()
+        .map(|(method, path)| (method, format!("/api/v1{}", path.replace(['{', '}'], ""))));
+    let others = ["/mcp", "/hooks/claude-code", "/hooks/codex", "/hooks/claude-code/wait", "/retire"];
     operations.chain(others.map(|path| ("POST".into(), path.into()))).collect()
 }
 
@@ -85,42 +81,66 @@ fn a_session_that_calls_itself_owner_is_an_agent() {
     assert!(events.len() == 2 && events.iter().all(|event| event["actor"]["role"] == "agent"));
 }
 
+/// What a route needs before it looks at who calls it: the end of its path, its query, and its body.
+const WELL_FORMED: [(&str, &str, &str); 29] = [
+    ("/blocks/{label}", "?base_version=0", r#"{"base_version": 0, "body": "x"}"#),
+    ("/handoffs", "", r#"{"template": "codex-review", "task": "x"}"#),
+    ("/holdups/{id}", "", r#"{"choice": "deny"}"#),
+    ("/notes", "", r#"{"scope": "global", "fields": {"title": "x", "body": "x"}}"#),
+    ("/notes/{id}", "", r#"{"base_version": 1, "fields": {"body": "y"}}"#),
+    ("/policy", "", r#"{"text": "{}"}"#),
+    ("/projects", "", r#"{"slug": "other"}"#),
+    ("/review/decisions", "", "[]"),
+    ("/decisions", "", r#"{"text": "x"}"#),
+    ("/docs/{doc}", "", r#"{"base_version": 0, "body": "x", "reason": "x"}"#),
+    ("/diff", "?from=0&to=1", ""),
+    ("/guard", "", r#"{"command": "ls"}"#),
+    ("/rules", "", r#"{"text": ""}"#),
+    ("/search", "?q=x", ""),
+    ("/digest", "?since=0", ""),
+    ("/changes/file", "?path=x", ""),
+    ("/sessions/{id}", "", r#"{"name": "x"}"#),
+    ("/comments", "", r#"{"body": "x"}"#),
+    ("/reports", "", r#"{"body": "x"}"#),
+    ("/answers", "", r#"{"question": "x", "answer": "x"}"#),
+    ("/assign", "", r#"{"session": 1}"#),
+    ("/place", "", r#"{"stage": "dev"}"#),
+    ("/plan/decision", "", r#"{"revision": 1}"#),
+    ("/session", "", r#"{"session": "x"}"#),
+    ("/text/merge", "", r#"{"base": "", "mine": "", "theirs": ""}"#),
+    ("/text/preview", "", r#"{"text": ""}"#),
+    ("/tasks", "", r#"{"title": "x"}"#),
+    ("/environments", "", r#"{"name": "x", "kind": "test"}"#),
+    ("", "", "{}"),
+];
+
+/// A new route shows in the snapshot, where someone has to agree that agents may call it.
 #[test]
-fn an_agent_cannot_do_what_only_the_owner_may() {
+fn the_owner_may_call_every_route_and_an_agent_only_those_listed() {
     let server = Server::shop("");
     Agent::claude(&server, "h1").start();
-    server.on_task("plan_set", steps(&["One"]));
-    server.sandbox.write("shot.png", PNG);
-    server.on_task("attach_file", json!({ "path": server.sandbox.path("shot.png") }));
-    let comment = r#"{"body": "Ship it"}"#;
-    let owners = [
-        ("POST", "/tasks/1/comments", comment),
-        ("POST", "/tasks/1/comments/read", ""),
-        ("GET", "/sessions", ""),
-        ("GET", "/sessions/1", ""),
-        ("PATCH", "/sessions/1", r#"{"name": "x"}"#),
-        ("POST", "/sessions/1/end", ""),
-        ("PUT", "/sessions/1/tasks/1", ""),
-        ("GET", "/sessions/1/comments", ""),
-        ("POST", "/sessions/1/comments", comment),
-        ("POST", "/sessions/1/comments/read", ""),
-        ("GET", "/integrations", ""),
-        ("GET", "/inbox", ""),
-        ("PUT", "/tasks/1/muted/plan", "{}"),
-        ("DELETE", "/tasks/1/muted/plan", ""),
-        ("POST", "/tasks/1/plan/decision", r#"{"revision": 1}"#),
-        ("POST", "/tasks/1/review/decisions", "[]"),
-        ("DELETE", "/attachments/1", ""),
-    ];
-    for (method, path, body) in owners {
-        server
-            .send(&server.agent_token, method, &format!("/api/v1{path}"), body)
-            .expect(403)
-            .text
-            .has("Only the owner");
-        assert!(
-            server.send(&server.owner_token, method, &format!("/api/v1{path}"), body).status < 300,
-            "{path}"
-        );
+    let mut open = Vec::new();
+    for (method, route) in
+        server.routes().into_iter().filter(|(_, path)| !["/events", "/sign-in"].contains(&path.as_str()))
+    {
+        let (_, query, body) = WELL_FORMED.iter().find(|(end, ..)| route.ends_with(end)).unwrap();
+        let values = [
+            ("{slug}", "acme-shop"),
+            ("{reason}", "plan"),
+            ("{action}", "cancel"),
+            ("{key}", "1"),
+            ("{id}", "1"),
+        ];
+        let path = values
+            .iter()
+            .fold(route.clone(), |path, (name, value)| path.replace(name, value))
+            .replace(['{', '}'], "");
+        let send = |token| server.send(token, &method, &format!("/api/v1{path}{query}"), body);
+        let (agent, owner) = (send(&server.agent_token), send(&server.owner_token));
+        agent.text.lacks("openapi.json describes");
+        assert!(![401, 403, 503].contains(&owner.status), "{method} {route}: {}", owner.text);
+        open.extend((agent.status != 403).then(|| format!("{method} {route}")));
     }
+    snapshot!("routes_open_to_agents", open.join("\n"));
+    server.send(&server.agent_token, "POST", "/retire", "").expect(403);
 }

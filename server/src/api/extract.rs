@@ -14,7 +14,7 @@ use utoipa::IntoParams;
 use crate::{
     domain::{Caller, paging::Window, secrets},
     error::Error,
-    http::MAX_BODY_BYTES,
+    http::too_large,
 };
 
 #[derive(FromRequest)]
@@ -62,10 +62,7 @@ impl From<JsonRejection> for Error {
 impl From<BytesRejection> for Error {
     fn from(rejection: BytesRejection) -> Self {
         match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => Self::new(
-                ProblemKind::TooLarge,
-                format!("The body is over {} MiB. Send less.", MAX_BODY_BYTES >> 20),
-            ),
+            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
             _ => misshapen(&rejection.body_text()),
         }
     }

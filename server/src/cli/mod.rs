@@ -1,5 +1,6 @@
 //! The command line, a file a subcommand.
 
+mod data;
 mod demo;
 mod doctor;
 mod hook;
@@ -50,6 +51,14 @@ enum Command {
     Token(token::Args),
     /// Stop the server
     Stop,
+    /// Write all data to one new file, also while the server runs
+    Backup { file: PathBuf },
+    /// Put a backup in place of the home's data, which is kept
+    Restore { file: PathBuf },
+    /// Write everything to a new folder, as Markdown and JSON
+    Export { folder: PathBuf },
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
     /// Serve example projects from a throwaway home
     Demo(demo::Args),
 }
@@ -75,6 +84,12 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Hook(args) => return Ok(hook::run(&home, &args)),
         Command::Token(args) => token::run(&home, &args)?,
         Command::Stop => stop::run(&home)?,
+        Command::Backup { file } => data::backup(&home, &file)?,
+        Command::Restore { file } => data::restore(&home, &file)?,
+        Command::Export { folder } => data::export(&home, &folder)?,
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "relaybay", &mut std::io::stdout())
+        }
         Command::Demo(args) => demo::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -29,6 +29,7 @@ pub async fn run(home: Home, args: Args) -> Result<()> {
     }
     let mut settings = Settings::load(&home.config())?;
     settings.host = args.host.unwrap_or(settings.host);
+    settings.in_background = args.detach;
     settings.port = args.port.unwrap_or(settings.port);
 
     start_logging();
@@ -43,6 +44,8 @@ pub fn start_logging() {
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(stderr)
+        // On a full disk, the report that the log cannot be written would panic.
+        .log_internal_errors(false)
         .with_ansi(stderr().is_terminal())
         .init();
 }

@@ -57,6 +57,13 @@ pub fn run(home: &Home, args: &Args) -> Result<()> {
         if client == Client::Codex && !args.remove && !of_client.is_empty() {
             notes.push("Codex asks once whether to trust new hooks. Start `codex` and accept; until then it skips them.".into());
         }
+        notes.extend(
+            integration
+                .error
+                .iter()
+                .filter(|_| !args.remove)
+                .map(|error| format!("{}: {error}.", client.label())),
+        );
         edits.extend(of_client);
     }
 

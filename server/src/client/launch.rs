@@ -8,20 +8,36 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use shared::Role;
 
-use crate::{home::Home, settings::Settings};
+use super::Endpoint;
+use crate::{
+    home::{Home, PROGRAM},
+    settings::Settings,
+};
 
-/// The URL of the home's server, which is started if none runs. Of several that start at once,
+const PAUSE: Duration = Duration::from_millis(2);
+
+/// The URL of the home's server, which is started if none runs, or in place of an older one. Of several that start at once,
 /// one gets the home's lock and the others exit.
 pub fn ensure_running(home: &Home, patience: Duration) -> Result<String> {
-    if let Some(url) = home.server_url()? {
-        return Ok(url);
+    let deadline = Instant::now() + patience;
+    if let Some(server) = home.server_address()? {
+        if !server.is_outdated() || retire(home, &server.url).is_err() {
+            return Ok(server.url);
+        }
+        while home.server_address()?.is_some_and(|it| it.is_outdated())
+            || home.server_pid()?.is_some() && home.server_url()?.is_none()
+        {
+            ensure!(Instant::now() < deadline, "the older server is still stopping. Try again");
+            thread::sleep(PAUSE);
+        }
     }
     let settings = Settings::load(&home.config())?;
     home.create()?;
     let log = File::options().create(true).append(true).open(home.log())?;
-    let mut server = Command::new(env::current_exe()?)
+    let mut server = Command::new(&*PROGRAM)
         .args(["serve", "--detach", "--home"])
         .arg(home.path())
         .current_dir(home.path())
@@ -35,7 +51,6 @@ pub fn ensure_running(home: &Home, patience: Duration) -> Result<String> {
         .spawn()
         .context("cannot start the server")?;
 
-    let deadline = Instant::now() + patience;
     while Instant::now() < deadline {
         if let Some(url) = home.server_url()? {
             // A bridge lives on, and would otherwise keep a server that has ended as a zombie.
@@ -46,7 +61,14 @@ pub fn ensure_running(home: &Home, patience: Duration) -> Result<String> {
             let log = fs::read_to_string(home.log())?;
             bail!("the server did not start. {}", log.lines().last().unwrap_or_default());
         }
-        thread::sleep(Duration::from_millis(2));
+        thread::sleep(PAUSE);
     }
     bail!("the server is still starting. Try again, or see {}", home.log().display())
+}
+
+/// Asks a server to stop, which it refuses while a handoff runs.
+fn retire(home: &Home, url: &str) -> Result<()> {
+    // With settings that this binary cannot read, no server would follow it.
+    Settings::load(&home.config())?;
+    Endpoint::new(url.into(), &home.token(Role::Owner)?).call("POST", "/retire")
 }

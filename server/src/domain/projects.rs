@@ -187,6 +187,11 @@ fn check(door: &Door, fields: ProjectFields) -> Result<Checked> {
         repo_path: door.line("repo_path", limits::NOTE).edit(fields.repo_path)?,
         description: door.block("description", limits::NOTE).edit(fields.description)?,
     };
+    if let Some(path) = fields.repo_path.iter().flatten().find(|path| !path.starts_with(['/', '~'])) {
+        return Err(Error::invalid(format!(
+            "`repo_path` must be the whole path, from / or ~, not {path:?}."
+        )));
+    }
     Ok(Checked {
         real_path: fields.repo_path.as_ref().and_then(Option::as_deref).map(folders::real_path),
         fields,

@@ -13,15 +13,27 @@ use rustix::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Home;
+use super::{
+    Home,
+    release::{RELEASE, Release},
+};
 
 const LOCK: &str = "server.lock";
 const ADDRESS: &str = "server.json";
 
 #[derive(Serialize, Deserialize)]
-struct Address {
+pub struct Address {
     pid: u32,
-    url: String,
+    pub url: String,
+    /// Only of a server that was started in the background, which no one would miss.
+    replaceable: Option<Release>,
+}
+
+impl Address {
+    pub fn is_outdated(&self) -> bool {
+        let ours = &*RELEASE;
+        self.replaceable.as_ref().is_some_and(|theirs| theirs < ours)
+    }
 }
 
 /// A POSIX lock, because others can ask who holds one without taking it. It ends with the process,
@@ -32,8 +44,12 @@ pub struct ServerLock {
 }
 
 impl ServerLock {
-    pub fn announce(&self, url: &str) -> Result<()> {
-        let address = Address { pid: std::process::id(), url: url.into() };
+    pub fn announce(&self, url: &str, in_background: bool) -> Result<()> {
+        let address = Address {
+            pid: std::process::id(),
+            url: url.into(),
+            replaceable: in_background.then(|| RELEASE.clone()),
+        };
         self.home.draft(&serde_json::to_string(&address)?)?.persist(self.home.0.join(ADDRESS))?;
         Ok(())
     }
@@ -70,10 +86,14 @@ impl Home {
 
     /// Where the server listens. An address that a killed one left behind is never returned:
     /// whatever has that port now must not be sent a token.
-    pub fn server_url(&self) -> Result<Option<String>> {
+    pub fn server_address(&self) -> Result<Option<Address>> {
         let Some(pid) = self.server_pid()? else { return Ok(None) };
         let Ok(text) = fs::read(self.0.join(ADDRESS)) else { return Ok(None) };
         let address: Address = serde_json::from_slice(&text)?;
-        Ok((address.pid.cast_signed() == pid.as_raw_pid()).then_some(address.url))
+        Ok((address.pid.cast_signed() == pid.as_raw_pid()).then_some(address))
+    }
+
+    pub fn server_url(&self) -> Result<Option<String>> {
+        Ok(self.server_address()?.map(|address| address.url))
     }
 }

@@ -1,6 +1,7 @@
 //! The folder that holds one owner's data, and what each file in it is for.
 
 mod lock;
+mod release;
 mod tokens;
 
 use std::{
@@ -17,6 +18,7 @@ use tempfile::NamedTempFile;
 
 pub use self::{
     lock::ServerLock,
+    release::PROGRAM,
     tokens::{random_bytes, random_secret},
 };
 
@@ -89,6 +91,11 @@ impl Home {
 
     pub fn attachments(&self) -> PathBuf {
         self.0.join("attachments")
+    }
+
+    /// Of what an upgrade or a restore replaced.
+    pub fn backups(&self) -> PathBuf {
+        self.0.join("backups")
     }
 
     /// Where a server that runs in the background writes its output.

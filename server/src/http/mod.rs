@@ -2,22 +2,31 @@
 
 pub mod auth;
 mod board;
+mod load;
 mod origin;
 mod problem;
 
 use axum::{
     Json, Router,
-    extract::DefaultBodyLimit,
+    extract::{DefaultBodyLimit, State},
     http::{HeaderValue, header},
-    middleware::from_fn_with_state,
+    middleware::{from_fn, from_fn_with_state},
     response::IntoResponse,
-    routing::get,
+    routing::{get, post},
 };
 use serde_json::{Value, json};
 use tower_http::{catch_panic::CatchPanicLayer, set_header::SetResponseHeaderLayer};
 
-pub use self::board::BUILD;
-use crate::{VERSION, api, domain::App, error::Error, hooks, mcp};
+pub use self::{
+    board::BUILD,
+    load::{Seat, allow_enough_files, too_large},
+};
+use crate::{
+    VERSION, api,
+    domain::{App, Caller, handoffs},
+    error::{Error, Result},
+    hooks, mcp,
+};
 
 pub const MAX_BODY_BYTES: usize = 16 << 20;
 
@@ -25,6 +34,7 @@ pub fn router(app: App) -> Router {
     Router::new()
         .route_service("/mcp", mcp::service(app.clone()))
         .merge(hooks::router())
+        .route("/retire", post(retire))
         .route_layer(from_fn_with_state(app.clone(), auth::require_token))
         .merge(api::router(&app))
         .route("/healthz", get(health))
@@ -40,6 +50,7 @@ pub fn router(app: App) -> Router {
                 HeaderValue::from_static("no-store"),
             ),
             CatchPanicLayer::custom(|_| Error::panicked().into_response()),
+            from_fn(load::admit),
             from_fn_with_state(app.clone(), origin::check),
             DefaultBodyLimit::max(MAX_BODY_BYTES),
         ))
@@ -48,4 +59,9 @@ pub fn router(app: App) -> Router {
 
 async fn health() -> Json<Value> {
     Json(json!({ "status": "ok", "version": VERSION }))
+}
+
+/// For a newer binary, which then starts in this one's place.
+async fn retire(State(app): State<App>, caller: Caller) -> Result<Json<()>> {
+    handoffs::stop_server_if_idle(&app, &caller).map(Json)
 }

@@ -11,7 +11,7 @@ use tokio::sync::broadcast;
 
 use self::writer::Writer;
 pub use self::{
-    open::read_only,
+    open::{Format, format_of, read_only},
     writer::{Subject, Tx},
 };
 use crate::error::Result;

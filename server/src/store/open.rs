@@ -41,9 +41,14 @@ pub async fn writer(file: &Path) -> Result<SqliteConnection> {
     let open = async {
         let options = options(file).create_if_missing(true).synchronous(SqliteSynchronous::Full);
         let mut db = options.connect().await?;
-        if let Err(refusal) = check_is_ours(&mut db).await {
+        let format = format_of(&mut db).await;
+        if let Err(refusal) = format {
             db.close().await?;
             return Err(refusal);
+        }
+        if format? == Format::Empty {
+            let claim = format!("PRAGMA application_id = {APPLICATION_ID}");
+            sqlx::raw_sql(sqlx::AssertSqlSafe(claim)).execute(&mut db).await?;
         }
         sqlx::raw_sql("PRAGMA journal_mode = WAL; PRAGMA temp_store = MEMORY").execute(&mut db).await?;
         MIGRATOR.run(&mut db).await?;
@@ -52,8 +57,16 @@ pub async fn writer(file: &Path) -> Result<SqliteConnection> {
     open.await.with_context(|| format!("cannot open {}", file.display()))
 }
 
-/// Claims an empty database. Writes nothing to any other.
-async fn check_is_ours(db: &mut SqliteConnection) -> Result<()> {
+#[derive(Debug, PartialEq)]
+pub enum Format {
+    Empty,
+    /// With the number of its last migration.
+    Older(i64),
+    Current,
+}
+
+/// Refuses what is not ours to open.
+pub async fn format_of(db: &mut SqliteConnection) -> Result<Format> {
     let (application, tables, migrated): (i32, i64, bool) = sqlx::query_as(
         "SELECT (SELECT application_id FROM pragma_application_id), count(*),
                 total(name = '_sqlx_migrations') > 0
@@ -63,21 +76,17 @@ async fn check_is_ours(db: &mut SqliteConnection) -> Result<()> {
     .await?;
 
     if application == 0 && tables == 0 {
-        let claim = format!("PRAGMA application_id = {APPLICATION_ID}");
-        sqlx::raw_sql(sqlx::AssertSqlSafe(claim)).execute(db).await?;
-        return Ok(());
+        return Ok(Format::Empty);
     }
     ensure!(
         application == APPLICATION_ID,
         "another program made this database. Move it away, or choose another --home"
     );
-    if migrated {
-        let stored: Option<i64> =
-            sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(db).await?;
-        ensure!(
-            stored <= MIGRATOR.iter().map(|migration| migration.version).max(),
-            "a newer relaybay wrote this database. Upgrade relaybay to open it"
-        );
-    }
-    Ok(())
+    let stored: Option<i64> = match migrated {
+        true => sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(db).await?,
+        false => None,
+    };
+    let newest = MIGRATOR.iter().map(|migration| migration.version).max();
+    ensure!(stored <= newest, "a newer relaybay wrote this database. Upgrade relaybay to open it");
+    Ok(if stored == newest { Format::Current } else { stored.map_or(Format::Empty, Format::Older) })
 }

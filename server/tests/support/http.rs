@@ -88,11 +88,6 @@ impl Server {
         self.get("/openapi.json")["paths"].as_object().unwrap().iter().flat_map(of_path).collect()
     }
 
-    pub fn tool_names(&self) -> Vec<String> {
-        let tools = self.rpc("tools/list", json!({}))["result"]["tools"].take();
-        tools.as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().into()).collect()
-    }
-
     /// The whole JSON-RPC response.
     #[track_caller]
     pub fn rpc(&self, method: &str, params: Value) -> Value {
@@ -108,6 +103,18 @@ impl Server {
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> String {
         self.try_call(tool, arguments).expect("the tool should succeed")
+    }
+
+    /// `None` if the server went away before it had answered.
+    pub fn call_if_alive(&self, tool: &str, arguments: &Value) -> Option<Result<String, String>> {
+        let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } });
+        let request = self
+            .http
+            .post(format!("{}/mcp", self.url))
+            .header("accept", "application/json, text/event-stream");
+        let mut response =
+            request.header("authorization", format!("Bearer {}", self.agent_token)).send_json(call).ok()?;
+        Some(tool_answer(&response.body_mut().read_json().ok()?))
     }
 
     /// The error of a call that must fail, and must change nothing.

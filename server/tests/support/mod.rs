@@ -3,6 +3,7 @@
 mod agent;
 mod bridge;
 mod http;
+mod invariants;
 mod sandbox;
 mod server;
 mod stands;
@@ -33,6 +34,11 @@ pub fn in_shop(mut arguments: Value) -> Value {
 
 pub fn steps(titles: &[&str]) -> Value {
     json!({ "steps": titles.iter().map(|title| json!({ "title": title })).collect::<Vec<_>>() })
+}
+
+/// `SEED`, or else a fixed one, so that a failure can be repeated.
+pub fn seed() -> u64 {
+    std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap())
 }
 
 /// Waits for something that another process brings about.

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::Write,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Output, Stdio},
 };
 
@@ -59,7 +59,11 @@ impl Sandbox {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_relaybay"));
+        self.command_of(env!("CARGO_BIN_EXE_relaybay").as_ref(), args)
+    }
+
+    pub fn command_of(&self, binary: &Path, args: &[&str]) -> Command {
+        let mut command = Command::new(binary);
         command
             .args(args)
             .current_dir(self.path(""))
@@ -108,6 +112,17 @@ impl Sandbox {
     /// Runs SQL on the database, as the owner's own SQLite client would.
     pub fn sql(&self, sql: &str) {
         self.sql_and_then(sql, || {});
+    }
+
+    /// The first column of each row, which must be text.
+    pub fn rows(&self, sql: &str) -> Vec<String> {
+        let options = SqliteConnectOptions::new().filename(self.path("home/relaybay.db")).read_only(true);
+        futures::executor::block_on(async {
+            let mut db = options.connect().await.unwrap();
+            let rows = sqlx::query_scalar(sqlx::AssertSqlSafe(sql)).fetch_all(&mut db).await.expect(sql);
+            db.close().await.unwrap();
+            rows
+        })
     }
 
     /// Keeps the server from writing while `action` runs.

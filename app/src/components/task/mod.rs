@@ -212,7 +212,7 @@ fn Thread(task: OpenTask) -> impl IntoView {
     let recipient = Signal::derive(move || sessions.get(bound.get()?).get());
     let key = task.select(|task| task.card.key.clone()).get_untracked();
     let concerns = move |update: &LiveEvent| update.event.task.as_ref() == Some(&key);
-    command("Write to the agent", "w", || true, || focus(".conversation textarea"));
+    command("Write to the agent", "w", || true, || focus(".task textarea[aria-label='Write to the agent']"));
     view! { <Conversation path=task.path("") concerns recipient /> }
 }
 

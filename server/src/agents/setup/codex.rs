@@ -3,7 +3,7 @@
 
 use std::{env, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use shared::Client;
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, value};
@@ -67,6 +67,14 @@ fn server<'a>(config: &'a toml::Value, name: &str) -> Option<&'a toml::Value> {
 
 pub(super) fn installed() -> Result<Installed> {
     let (hooks, config) = read()?;
+    for (table, key) in [(config.get("features"), "hooks"), (server(&config, SERVER), "enabled")] {
+        let is_off = table.and_then(|table| table.get(key)?.as_bool()) == Some(false);
+        ensure!(
+            !is_off,
+            "`{key} = false` in {} turns relaybay off. Remove it",
+            path("config.toml").display()
+        );
+    }
     let hooks = hooks::ours(&hooks);
     let is_ours = |server: &toml::Value| {
         server.get("command").and_then(toml::Value::as_str).is_some_and(|it| it.ends_with(SERVER))

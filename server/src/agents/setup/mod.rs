@@ -16,7 +16,10 @@ use shared::{Client, Integration};
 
 pub use self::file::Edit;
 use super::program;
-use crate::{client::Remote, home::Home};
+use crate::{
+    client::Remote,
+    home::{Home, PROGRAM},
+};
 
 /// The name of the MCP server in both clients.
 pub const SERVER: &str = "relaybay";
@@ -44,9 +47,7 @@ impl Registration {
         if let Some(file) = &remote.token_file {
             flags.extend(["--token-file".into(), text(file)?]);
         }
-        // Linux says so of a running binary that an upgrade has replaced.
-        let binary = text(&env::current_exe()?)?.trim_end_matches(" (deleted)").into();
-        Ok(Self { binary, flags, wake })
+        Ok(Self { binary: text(&PROGRAM)?, flags, wake })
     }
 
     /// A run has nobody at it to wake.

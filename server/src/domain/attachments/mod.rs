@@ -53,6 +53,8 @@ pub async fn attach(
         }
         let same = sqlx::query!(r#"SELECT id AS "id!", step, caption FROM attachment WHERE task_id = ? AND sha256 = ?"#, card.id, sha256);
         let (id, was_there) = if let Some(same) = same.fetch_optional(&mut w.tx.db).await? {
+            // A caption that is meant for another step must not replace this one's.
+            let caption = caption.filter(|_| step.zip(same.step).is_none_or(|(new, old)| new == old));
             revise(w, &mut card, same.id, same.step.or(step), caption.or(same.caption)).await?;
             (same.id, true)
         } else {

@@ -110,9 +110,7 @@ pub async fn reply(
             tasks::store(w, card).await?;
         }
         let comment = insert(w, &place, Draft { in_reply_to, ..body.into() }).await?;
-        // What is meant for the task's own agent must still reach it after another's remark.
-        let is_bystander = w.linked && place.session.is_some() && place.session != w.actor.session;
-        if is_bystander && in_reply_to.is_none() {
+        if is_bystander(w, &place) && in_reply_to.is_none() {
             return Ok((
                 comment,
                 Read { task: place.key().cloned(), comments: Vec::new(), unseen: Vec::new() },
@@ -133,9 +131,17 @@ pub async fn acknowledge(
     app.write(Caller { role: Role::Agent, ..caller }, async move |w| {
         let missing = "Pass `comment_id` for one comment, or `task` for all of its unread ones.";
         let place = locate(w, task, comment.map(|id| (id, "comment_id")), None, missing).await?;
+        if is_bystander(w, &place) && comment.is_none() {
+            return Err(Error::conflict("Another session works on that task, and its comments are for that one. Pass `comment_id` for one that you have dealt with."));
+        }
         mark_read(w, &place, Role::Owner, comment).await
     })
     .await
+}
+
+/// What is meant for the task's own agent must reach it, whatever another says there.
+fn is_bystander(w: &Write<'_>, place: &Place) -> bool {
+    w.linked && place.session.is_some() && place.session != w.actor.session
 }
 
 async fn check(app: &App, task: Option<&str>, body: &str) -> Result<String> {

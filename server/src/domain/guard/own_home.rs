@@ -98,7 +98,7 @@ impl OwnHome {
             "setup" if args.has("--remove") => "setup --remove",
             _ if other_home.is_some_and(|home| !self.holds(home, folder)) => return None,
             "token" if args.has("--owner") => "token --owner",
-            "open" => "open",
+            name @ ("open" | "backup" | "restore" | "export") => name,
             _ => return None,
         };
         Some(format!("`relaybay {command}`"))

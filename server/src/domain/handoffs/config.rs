@@ -6,6 +6,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -113,6 +114,12 @@ impl Found {
         let object =
             text_file::read(path).and_then(parse).map_err(|error| self.broken("malformed_config", error))?;
         let document = DOCUMENT.read(object.into()).map_err(|error| self.broken("invalid_schema", error))?;
+        if let Some(name) = document.templates.keys().duplicates_by(|name| name.to_lowercase()).next() {
+            return Err(self.broken(
+                "invalid_schema",
+                format!("`templates` has `{name}` twice, in two spellings. Merge them."),
+            ));
+        }
         let template = |(name, layer)| match TEMPLATE.read(layer) {
             Ok(layer) => Ok((name, layer)),
             Err(error) => Err(self.broken("invalid_schema", format!("in `templates.{name}`: {error}"))),

@@ -1,6 +1,6 @@
 //! Recording a handoff.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use itertools::Itertools;
 use serde_json::json;
@@ -87,6 +87,9 @@ pub async fn create(
         record.save(w).await.map(|()| record.envelope)
     });
     let mut created = mirror::after(app, written.await?).await;
+    if let Some(folder) = folder.filter(|folder| !Path::new(folder).is_dir()) {
+        created.warnings.push(format!("There is no folder {folder} on the server's machine. Unless its target works on another, check `working_dir`."));
+    }
     if let Some(patience) = patience.filter(|_| starts) {
         created.value = hear_out(app, &created.value.id, patience.min(PATIENCE)).await?;
     }
@@ -168,6 +171,9 @@ pub async fn from_template(
     mut call: FromTemplate,
     patience: Option<Duration>,
 ) -> Result<Created> {
+    if call.task.trim().is_empty() {
+        return Err(Error::invalid("`task` is empty. Say what the other agent is to do."));
+    }
     call.placing.working_dir = call.placing.working_dir.or(call.overrides.working_dir.take());
     let (_, folder) = situate(app, asker, &call.placing).await?;
     let mut all = templates::list_templates(app, asker, folder.as_deref()).await?;

@@ -35,6 +35,7 @@ pub use self::{
     read::{Filter, add_note, envelope_path, get, list, open, wait_for},
     run_log::read_log,
     scope::Tracks,
+    supervisor::stop_server_if_idle,
     templates::list_templates,
 };
 use self::{mirror::Mirror, supervisor::Runs};

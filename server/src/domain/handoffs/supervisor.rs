@@ -11,7 +11,12 @@ use super::{
     finish::{Cut, Ending, finish},
     run,
 };
-use crate::{agents::process::Process, domain::App, error::Result, store};
+use crate::{
+    agents::process::Process,
+    domain::{App, Caller},
+    error::{Error, Result},
+    store,
+};
 
 #[derive(Default)]
 pub struct Runs {
@@ -35,6 +40,17 @@ impl Runs {
         self.tasks.close();
         self.tasks.wait().await;
     }
+}
+
+pub fn stop_server_if_idle(app: &App, caller: &Caller) -> Result<()> {
+    caller.must_be_owner("replace the server")?;
+    // Held to the end, so that no run starts in between.
+    let running = app.handoffs.runs.running.lock();
+    if !running.is_empty() {
+        return Err(Error::conflict("A handoff is running. Try again once it has ended."));
+    }
+    app.stopping.cancel();
+    Ok(())
 }
 
 /// A run that the last server left behind has nobody to read its output, so it is ended.
@@ -83,6 +99,9 @@ async fn dispatch(app: &App) -> Result<()> {
         } else if runs.has_room(app) && !runs.running.lock().contains_key(&row.id) {
             let (app, cancelled) = (app.clone(), CancellationToken::new());
             runs.running.lock().insert(row.id.clone(), cancelled.clone());
+            if app.stopping.is_cancelled() {
+                break;
+            }
             runs.tasks.spawn(async move {
                 let outcome = run::run(&app, &row.id, &cancelled).await;
                 app.handoffs.runs.running.lock().remove(&row.id);

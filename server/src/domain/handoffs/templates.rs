@@ -136,6 +136,10 @@ pub fn resolve(found: &Found, config: &Config) -> Result<Vec<Template>> {
         if let Some((_, issue)) = scope.into_iter().next() {
             return Err(found.broken("invalid_schema", issue.message));
         }
+        if template.model.trim().is_empty() || template.expected_output.is_empty() {
+            let cause = format!("it leaves `{}` with an empty `model` or `expected_output`.", template.name);
+            return Err(found.broken("invalid_schema", cause));
+        }
         if let (Some(folder), Some(project)) = (&mut template.working_dir, found.project()) {
             *folder = project.join(without_tilde(folder.as_ref())).to_string_lossy().into();
         }

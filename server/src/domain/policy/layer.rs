@@ -4,6 +4,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -161,10 +162,23 @@ pub fn parse(text: &str, is_global: bool) -> Result<Layer> {
         let ids = layer.get("secrets").and_then(|it| it[key].as_array()).into_iter().flatten();
         ids.filter_map(Value::as_str).try_for_each(|id| secrets::check_id(&format!("secrets.{key}"), id))?;
     }
+    for key in ["patterns", "patterns+"] {
+        let patterns = layer.get("guard").and_then(|it| it[key].as_array()).into_iter().flatten();
+        if let Some(id) = patterns.filter_map(|pattern| pattern["id"].as_str()).duplicates().next() {
+            return Err(Error::invalid(format!(
+                "`guard.{key}` has the id `{id}` twice. Give each pattern its own."
+            )));
+        }
+    }
     Ok(layer)
 }
 
 pub fn compile(key: &str, pattern: &str) -> Result<Regex> {
+    if pattern.contains('\u{8}') {
+        return Err(Error::invalid(format!(
+            "`{key}` holds a backspace, which is what \\b means in JSON. Write \\\\b."
+        )));
+    }
     RegexBuilder::new(pattern).case_insensitive(true).size_limit(2 << 20).build().map_err(|error| {
         let cause = error.to_string();
         Error::invalid(format!(

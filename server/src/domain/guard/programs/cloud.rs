@@ -44,6 +44,7 @@ pub fn act(command: &Command) -> Vec<Act> {
     let path = path_of(words);
     let effect = match command.program.as_str() {
         _ if is_rehearsal(words) => Effect::Reads,
+        "aws" if words.last().is_some_and(|last| last == "help") => Effect::Reads,
         "aws" => of_aws(&path),
         _ if args.has("--set --create --alter --delete") && !args.operands.contains(&"sync") => {
             Effect::Changes

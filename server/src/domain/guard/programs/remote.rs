@@ -25,11 +25,12 @@ const MOSTLY_CHANGE: [(&str, &str); 7] = [
 ];
 /// They change something if one of these is among their arguments.
 #[rustfmt::skip]
-const SOMETIMES_CHANGE: [(&str, &str); 8] = [
+const SOMETIMES_CHANGE: [(&str, &str); 9] = [
     ("systemctl service rc-service supervisorctl pm2 launchctl caddy apachectl nginx pg_ctl pg_ctlcluster",
      "start stop restart reload enable disable kill mask unmask daemon-reload try-restart reload-or-restart reboot \
       poweroff isolate delete update flush graceful quit"),
     ("find", "-delete"),
+    ("npm pnpm yarn git", "--fix -D --delete --unset set-url expire"),
     ("tmux", "kill-server kill-session kill-window"),
     ("sysctl", "-w"),
     ("fuser", "-k"),
@@ -81,6 +82,7 @@ fn changes_machine(command: &Command) -> bool {
                 && (!args.operands.is_empty() || program == "crontab" || program == "iptables")
         })
         || SOMETIMES_CHANGE.iter().any(|(programs, words)| is_one_of(program, programs) && says(words))
+        || program == "npm" && args.operands.starts_with(&["audit", "fix"])
         || is_one_of(program, "sed perl yq") && args.has("-i --in-place")
         || program == "tar"
             && (args.has("-x --extract") || command.args.first().is_some_and(|it| it.starts_with('x')))

@@ -36,8 +36,10 @@ const SCRIPT_FILES: &str = "sh bash py js mjs cjs ts rb pl php";
 
 pub fn act(command: &Command) -> Act {
     let args = Arguments::of(&command.args, HOST_OPTIONS);
-    let is_trial =
-        is_rehearsal(&command.args) || is_one_of(&command.program, "make sh bash") && args.has("-n");
+    let is_trial = is_rehearsal(&command.args)
+        || args.has("--plan")
+        || args.operands.last() == Some(&"help")
+        || is_one_of(&command.program, "make sh bash") && args.has("-n");
     let act = match rule_of(command).filter(|_| !is_trial) {
         Some(rule) => Act::new(rule, Effect::Changes),
         None => Act::new(Rule::UNREADABLE, Effect::short_of_change(&command.program)),
@@ -62,9 +64,8 @@ pub fn in_container(command: &Command, verb: &str) -> Act {
 /// Whether an option says that nothing is really to be done.
 pub fn is_rehearsal(args: &[String]) -> bool {
     const OPTIONS: &str = "--dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun --help -help --check \
-        --what-if --syntax-check --list-hosts --list-tasks --pretend --preview-only --plan --list";
-    args.iter().any(|arg| is_one_of(arg, OPTIONS))
-        || args.last().is_some_and(|last| last == "-h" || last == "help")
+        --what-if --syntax-check --list-hosts --list-tasks --pretend --preview-only --list";
+    args.iter().any(|arg| is_one_of(arg, OPTIONS)) || args.last().is_some_and(|last| last == "-h")
 }
 
 fn is_interpreter(program: &str) -> bool {

@@ -14,6 +14,11 @@ use crate::domain::guard::{
 const SQL_CHANGES: &str = "insert update delete drop alter create truncate grant revoke merge replace upsert rename \
     comment call exec execute do vacuum reindex cluster refresh optimize repair load lock kill flush reassign \
     shutdown purge flushall flushdb .import .restore";
+/// So is one of the first before one of the others, wherever it stands: T-SQL needs no semicolon.
+const SQL_DEFINITIONS: (&str, &str) = (
+    "drop alter create truncate",
+    "table index view database schema procedure proc function trigger sequence user role login",
+);
 const SQL_FUNCTIONS: &str = "pg_terminate_backend pg_cancel_backend pg_reload_conf pg_promote setval";
 const SQL_INCLUDES: &str = "\\i \\ir \\include \\gexec \\. source .read";
 
@@ -53,6 +58,12 @@ fn sql_statement(statement: &str) -> Effect {
             .any(|pair| matches!(pair, (&"insert" | &"merge", &"into") | (&"delete", &"from")))
             || words.iter().skip_while(|word| **word != "update").any(|word| *word == "set")
     };
+    let defines = || {
+        words
+            .iter()
+            .tuple_windows()
+            .any(|(verb, object)| is_one_of(verb, SQL_DEFINITIONS.0) && is_one_of(object, SQL_DEFINITIONS.1))
+    };
     let changes = match first {
         "explain" => holds("analyze analyse") && holds_a_write(),
         "show" | "describe" | "\\echo" => false,
@@ -67,7 +78,7 @@ fn sql_statement(statement: &str) -> Effect {
         }
         "copy" | "\\copy" => !holds("to"),
         "set" => holds("global persist"),
-        _ => is_one_of(first, SQL_CHANGES) || holds_a_write() || holds(SQL_FUNCTIONS),
+        _ => is_one_of(first, SQL_CHANGES) || holds_a_write() || defines() || holds(SQL_FUNCTIONS),
     };
     let unseen = if holds("\\gexec") || is_one_of(first, SQL_INCLUDES) {
         Effect::Unclear

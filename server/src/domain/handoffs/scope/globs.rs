@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use shared::{Assignment, Envelope, Violation};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     domain::folders::{Repository, real_path},
@@ -25,6 +26,7 @@ fn compile(globs: &[String], ignores_case: bool) -> Result<Gitignore, ignore::Er
     builder.case_insensitive(ignores_case)?;
     for glob in globs {
         // In `.gitignore`, a slash anchors a pattern where `./` would match nothing, and `#` starts a comment.
+        let glob: String = glob.nfc().collect();
         let line = glob.strip_prefix("./").map_or_else(|| glob.clone(), |rest| format!("/{rest}"));
         let added = readings(&line).map(|line| {
             builder.add_line(None, &if line.starts_with('#') { format!("\\{line}") } else { line }).map(drop)
@@ -40,14 +42,31 @@ pub fn check_globs(field: &str, globs: &[String]) -> Result<()> {
             "`{field}` {why}. Use globs from the handoff's folder, such as src/**/*.ts."
         )))
     };
-    match globs.iter().find(|glob| {
-        glob.starts_with(['!', '~']) || glob.starts_with("//") || glob.split('/').any(|part| part == "..")
-    }) {
-        Some(glob) => {
-            refuse(format!("holds `{glob}`, but a glob cannot be negated or lead out of the folder"))
-        }
+    match globs.iter().find_map(|glob| Some((glob, fault_in(glob)?))) {
+        Some((glob, fault)) => refuse(format!("holds `{glob}`, but {fault}")),
         None => compile(globs, false)
             .map_or_else(|error| refuse(format!("holds a broken glob ({error})")), |_| Ok(())),
+    }
+}
+
+/// What would make it match nothing, or not what was meant.
+fn fault_in(glob: &str) -> Option<&'static str> {
+    let outside_braces = || glob.split('{').map(|part| part.split_once('}').map_or(part, |(_, after)| after));
+    let is_a_list = glob.contains('\n')
+        || glob.contains("* ") && glob.contains("/*") && !glob.ends_with(' ')
+        || outside_braces().any(|part| part.contains([',', ';']) && glob.contains(['*', ' ']));
+    if glob.starts_with(['!', '~']) || glob.starts_with("//") || glob.split('/').any(|part| part == "..") {
+        Some("a glob cannot be negated or lead out of the folder")
+    } else if glob
+        .split('\\')
+        .skip(1)
+        .any(|rest| !rest.starts_with(['[', ']', '{', '}', '(', ')', '#', ',', ' ']))
+    {
+        Some("folders are separated by /")
+    } else if glob.starts_with(['"', '\'', '`', '“', '‘']) {
+        Some("a glob takes no quotes of its own")
+    } else {
+        (is_a_list && !glob.contains("\\,")).then_some("each glob must be an item of its own in the list")
     }
 }
 
@@ -105,6 +124,24 @@ impl Bounds {
 
 /// A folder matches if what is in it would.
 fn matches(globs: &Gitignore, path: &str) -> bool {
-    let file = if path.ends_with('/') { format!("{path}_") } else { path.into() };
+    let file: String = path.nfc().chain(path.ends_with('/').then_some('_')).collect();
     globs.matched_path_or_any_parents(file, false).is_ignore()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glob_that_would_forbid_nothing_is_refused() {
+        for glob in
+            [r"keys\**", r"keys\a.pem", "a/**, b/**", "a/**\nb/**", "a/** b/**", "“a/**”", "a.rs, b.rs"]
+        {
+            assert!(fault_in(glob).is_some(), "{glob}");
+        }
+        for glob in ["src/**/*.{ts,tsx}", r"app/\[id\]/**", "My Notes/*.md", "a,b.csv", r"Doe\, Jane.pdf"] {
+            assert_eq!(fault_in(glob), None, "{glob}");
+        }
+        assert!(matches(&compile(&["donne\u{301}es/**".into()], true).unwrap(), "données/a"));
+    }
 }

@@ -26,7 +26,7 @@ impl Tool for ClaimHandoff {
         };
         let folder = claimed.value.folder().map(|folder| format!(" in {folder}")).unwrap_or_default();
         let next = format!(
-            "Another agent wrote this task. Do it{folder}, within its mode, files and constraints, then call complete_handoff."
+            "Another agent wrote this task. Do it{folder}, within its mode, files and constraints, then call complete_handoff. If `truncated` names its description, first get the rest from read_handoff, with `offset`."
         );
         Ok(json_answer::object(
             json!({ "envelope": claimed.value, "next": next }),
