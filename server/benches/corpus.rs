@@ -106,6 +106,11 @@ impl Corpus {
         Self { server, tasks, events }
     }
 
+    /// The key of a new one, in `extra`.
+    pub fn fresh_task(&self) -> Value {
+        self.server.api("POST", "/projects/extra/tasks", json!({ "title": words(6) })).json()["key"].take()
+    }
+
     /// The id of a new one.
     pub fn handoff(&self) -> Value {
         serde_json::from_str::<Value>(&self.server.call("create_quick_handoff", new_handoff())).unwrap()["handoff_id"].take()

@@ -8,13 +8,18 @@ use crate::{
     support::{Agent, DELETE_POD, json},
 };
 
-pub fn events(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
+pub fn events(bench: &mut Bench, corpus @ Corpus { server, .. }: &Corpus) {
     let agent = Agent::claude(server, "bench").at(server.sandbox.path("repo").to_str().unwrap());
     agent.start();
-    agent.call("report_add", json!({ "task": "extra-1", "body": "Mine" }));
+    let task = corpus.fresh_task();
+    agent.call("report_add", json!({ "task": task, "body": "Mine" }));
     let comment = || {
-        agent.call("comment_ack", json!({ "task": "extra-1" }));
-        server.api("POST", "/tasks/extra-1/comments", json!({ "body": words(30) }))
+        agent.call("comment_ack", json!({ "task": task }));
+        server.api(
+            "POST",
+            &format!("/tasks/{}/comments", task.as_str().unwrap()),
+            json!({ "body": words(30) }),
+        )
     };
 
     bench.time("Hook PreToolUse", Some(READ), || (), |()| agent.tool("Bash"));

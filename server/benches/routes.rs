@@ -180,7 +180,7 @@ fn projects(bench: &mut Bench, corpus: &Corpus) {
         );
         json!({ "id": server.get("/proposals")[0]["id"] })
     };
-    let preset = || json!({ "preset": fastrand::choice(["strict", "standard"]) });
+    let layer = || json!({ "description": words(8) });
     time(
         bench,
         corpus,
@@ -188,7 +188,9 @@ fn projects(bench: &mut Bench, corpus: &Corpus) {
             ("PATCH /projects/{slug}", &|| shop(json!({ "description": words(10) }))),
             ("PUT /projects/{slug}/archived", &|| flipped("DELETE")),
             ("DELETE /projects/{slug}/archived", &|| flipped("PUT")),
-            ("PUT /projects/{slug}/rules", &|| shop(json!({ "text": format!("# {}", words(5)) }))),
+            ("PUT /projects/{slug}/rules", &|| {
+                shop(json!({ "text": json!({ "guidance": words(20) }).to_string() }))
+            }),
             ("POST /projects/{slug}/environments", &|| {
                 server.api("DELETE", spare, Value::Null);
                 shop(json!({ "name": "spare", "kind": "test" }))
@@ -203,8 +205,8 @@ fn projects(bench: &mut Bench, corpus: &Corpus) {
             }),
             ("PATCH /projects/{slug}/environments/{name}", &|| shop(json!({ "notes": words(10) }))),
             ("POST /projects/{slug}/guard", &|| shop(json!({ "command": DELETE_POD }))),
-            ("PATCH /policy?scope=extra&confirm=true", &|| json!({ "body": preset() })),
-            ("PUT /policy?scope=extra&confirm=true", &|| json!({ "body": { "text": preset().to_string() } })),
+            ("PATCH /policy?scope=extra&confirm=true", &|| json!({ "body": layer() })),
+            ("PUT /policy?scope=extra&confirm=true", &|| json!({ "body": { "text": layer().to_string() } })),
             ("POST /proposals/{id}/accept", &proposal),
             ("POST /proposals/{id}/reject", &proposal),
             ("POST /sign-in/codes", &|| json!({})),
@@ -289,11 +291,10 @@ fn agents(bench: &mut Bench, corpus: &Corpus) {
                 ("POST /sessions/{id}/comments", &|| session(json!({ "body": words(20) }))),
                 ("POST /sessions/{id}/comments/read", &|| session(Value::Null)),
                 ("PUT /sessions/{id}/tasks/{key}", &|| session(Value::Null)),
-                ("POST /tasks/{key}/assign", &|| {
-                    let new =
-                        server.api("POST", "/projects/extra/tasks", json!({ "title": words(6) })).json();
-                    json!({ "key": new["key"], "body": { "session": session(Value::Null)["id"] } })
-                }),
+                (
+                    "POST /tasks/{key}/assign",
+                    &|| json!({ "key": corpus.fresh_task(), "body": { "session": session(Value::Null)["id"] } }),
+                ),
                 ("POST /holdups/{id}", &|| held("allow")),
                 ("DELETE /allowances/{id}", &|| {
                     let mut request = held("allow_for_session");

@@ -90,7 +90,7 @@ pub fn tasks(bench: &mut Bench, corpus: &Corpus) {
         (
             "question_ask",
             WRITE,
-            &|| json!({ "task": task(), "question": words(12), "options": ["Yes", "No"] }),
+            &|| json!({ "task": corpus.fresh_task(), "question": words(12), "options": ["Yes", "No"] }),
         ),
         ("comment_ack", WRITE, &|| {
             let task = task();
@@ -103,7 +103,7 @@ pub fn tasks(bench: &mut Bench, corpus: &Corpus) {
         }),
         ("policy_propose", WRITE, &|| {
             corpus.reject_proposals();
-            json!({ "scope": "acme-shop", "patch": { "preset": "strict" }, "reason": words(8) })
+            json!({ "scope": "acme-shop", "patch": { "description": words(8) }, "reason": words(8) })
         }),
         ("comment_add", WRITE, &|| json!({ "task": task(), "body": words(30) })),
         ("comments_list", READ, &|| json!({ "task": task() })),
