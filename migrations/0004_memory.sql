@@ -40,7 +40,7 @@ CREATE TABLE note (
     read_count    INTEGER NOT NULL DEFAULT 0,
     body          TEXT NOT NULL
 ) STRICT;
-CREATE INDEX note_of_project ON note (project_id);
+CREATE INDEX note_of_project ON note (project_id, superseded_by IS NOT NULL);
 
 CREATE TABLE block (
     id          INTEGER PRIMARY KEY NOT NULL,

@@ -9,7 +9,7 @@ test('markup in every field stays text on every page', async ({ page, owner, age
   const fields = (...names: string[]): object => Object.fromEntries(names.map((name) => [name, text]));
   const calls = {
     project_upsert: { slug: project, ...fields('name', 'description') },
-    task_set_stage: { task, stage: 'dev', ...fields('stage_note', 'session') },
+    task_set_stage: { task, stage: 'dev', ...fields('note', 'session') },
     task_update: { task, ...fields('title', 'description', 'progress', 'next_step', 'waiting_on', 'branch', 'doc_path', 'tracker_name', 'tracker_ref') },
     plan_set: { task, steps },
     review_steps_set: { task, steps },

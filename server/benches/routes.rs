@@ -305,7 +305,11 @@ fn agents(bench: &mut Bench, corpus: &Corpus) {
                     );
                     json!({ "id": server.get("/holdups")["allowances"][0]["id"] })
                 }),
-                ("POST /sessions/{id}/end", &|| session(Value::Null)),
+                ("POST /sessions/{id}/end", &|| {
+                    let brief = Agent::claude(server, "brief");
+                    brief.start();
+                    json!({ "id": brief.session()["id"] })
+                }),
                 ("GET /handoffs", &|| json!({})),
                 ("POST /handoffs", &|| json!({ "body": { "template": "codex-review", "task": words(80) } })),
                 ("GET /handoffs/{id}", &handoff),

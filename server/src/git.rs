@@ -53,7 +53,8 @@ impl<'a> Git<'a> {
         let settings = self.config.iter().enumerate().flat_map(|(index, (key, value))| {
             [(format!("GIT_CONFIG_KEY_{index}"), key), (format!("GIT_CONFIG_VALUE_{index}"), value)]
         });
-        let mut git = Command::new("git");
+        // By its whole path, or std would fork the server, with all its memory, to look for it.
+        let mut git = Command::new(which::which("git").context("cannot find git")?);
         git.args(["--no-optional-locks", "--no-pager"])
             .args(args)
             .current_dir(self.folder)

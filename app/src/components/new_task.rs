@@ -4,16 +4,14 @@ use leptos::{prelude::*, task::spawn_local};
 use shared::{Card, RulesView, Size, Slug, Stage, TaskFields, Written};
 
 use super::{
+    board::Desk,
     form::{Form, Input, Select, Submission},
     words,
 };
-use crate::{
-    api,
-    state::{board::Cards, draft::draft},
-};
+use crate::{api, state::draft::draft};
 
 #[component]
-pub fn NewTask(project: Slug, cards: Cards, open: RwSignal<bool>) -> impl IntoView {
+pub fn NewTask(project: Slug, desk: Desk, open: RwSignal<bool>) -> impl IntoView {
     let title = draft::<String>(format!("new-task.{project}.title"));
     let description = draft::<String>(format!("new-task.{project}.description"));
     let (stage, size) = (RwSignal::new(Stage::Plan.to_string()), RwSignal::new(String::new()));
@@ -35,7 +33,7 @@ pub fn NewTask(project: Slug, cards: Cards, open: RwSignal<bool>) -> impl IntoVi
             ..TaskFields::default()
         };
         submission.run(async move { api::post(&path, &fields).await }, move |created: Written<Card>| {
-            cards.put(created.value);
+            desk.welcome(created.value);
             discard();
         });
     };

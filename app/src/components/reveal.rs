@@ -5,8 +5,9 @@ use web_sys::{Element, Event};
 
 use super::button::Button;
 
-const AT_FIRST: usize = 24;
-const STEP: usize = 12;
+/// No item is less high, in pixels.
+const LOWEST: f64 = 64.0;
+const STEP: usize = 8;
 
 /// How many items are drawn.
 #[derive(Clone, Copy)]
@@ -14,7 +15,8 @@ pub struct Reveal(RwSignal<usize>);
 
 impl Reveal {
     pub fn new() -> Self {
-        Self(RwSignal::new(AT_FIRST))
+        let height = window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or_default();
+        Self(RwSignal::new((height / LOWEST) as usize + 1))
     }
 
     pub fn of<T>(self, all: &[T]) -> &[T] {
@@ -31,7 +33,7 @@ impl Reveal {
         }
     }
 
-    /// Ends the list, for a window so tall that it does not scroll.
+    /// Ends the list, in case the window grows so tall that it does not scroll.
     pub fn button(self, total: impl Fn() -> usize + Send + Sync + 'static) -> impl IntoView {
         let has_more = move || self.0.get() < total();
         view! { <Show when=has_more><Button on:click=move |_| *self.0.write() += STEP>"Show more"</Button></Show> }

@@ -51,7 +51,7 @@ fn ProjectBoard(slug: Slug) -> impl IntoView {
         </Header>
         <AgentStrip project=slug.get_value() />
         <Columns desk />
-        <Dialog open=creating title="New task"><NewTask project=slug.get_value() cards=desk.cards open=creating /></Dialog>
+        <Dialog open=creating title="New task"><NewTask project=slug.get_value() desk open=creating /></Dialog>
         <Dialog open=editing title="Edit project"><EditProject slug=slug.get_value() open=editing /></Dialog>
     }
 }

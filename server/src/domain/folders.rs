@@ -6,7 +6,7 @@ use std::{
 };
 
 use itertools::Itertools;
-use shared::Slug;
+use shared::{Slug, excerpt, limits};
 use sqlx::SqliteConnection;
 
 use crate::{error::Result, git::Git};
@@ -28,7 +28,7 @@ impl Folder {
         Self { cwd: cwd.into(), main_cwd: cwd.into(), repo: cwd.into(), is_in_git: false, branch: None }
     }
 
-    /// Without its branch, and so without starting git.
+    /// Without its branch.
     pub fn locate(cwd: &str) -> Self {
         let cwd = real_path(cwd);
         let Some(Repository { root, main_root }) = Repository::holding(&cwd) else {
@@ -56,10 +56,9 @@ impl Repository {
     pub fn holding(folder: &str) -> Option<Self> {
         let is_root = |folder: &&Path| folder.join(".git").is_file() || folder.join(".git/HEAD").is_file();
         let root = Path::new(folder).ancestors().find(is_root)?;
-        let line_of = |file: PathBuf| file.is_file().then(|| fs::read_to_string(file).ok()).flatten();
         let main_root = || {
-            let own = root.join(line_of(root.join(".git"))?.strip_prefix("gitdir:")?.trim());
-            let common = own.join(line_of(own.join("commondir"))?.trim()).canonicalize().ok()?;
+            let own = git_dir(root)?;
+            let common = own.join(text_of(own.join("commondir"))?.trim()).canonicalize().ok()?;
             Some(common.to_str()?.strip_suffix("/.git")?.to_owned())
         };
         let own_root = root.to_string_lossy().into_owned();
@@ -67,8 +66,24 @@ impl Repository {
     }
 }
 
+fn text_of(file: PathBuf) -> Option<String> {
+    file.is_file().then(|| fs::read_to_string(file).ok()).flatten()
+}
+
+fn git_dir(root: &Path) -> Option<PathBuf> {
+    match text_of(root.join(".git")) {
+        Some(link) => Some(root.join(link.strip_prefix("gitdir:")?.trim())),
+        None => Some(root.join(".git")),
+    }
+}
+
+/// From `HEAD`, since this runs at the end of every turn. Only git can read a repository with reftables.
 pub async fn branch_of(cwd: &str) -> Option<String> {
-    Git::at(cwd.as_ref()).run(&["symbolic-ref", "--quiet", "--short", "HEAD"]).await.ok()
+    let head = text_of(git_dir(Repository::holding(&real_path(cwd))?.root.as_ref())?.join("HEAD"))?;
+    match head.strip_prefix("ref: refs/heads/")?.trim_end() {
+        ".invalid" => Git::at(cwd.as_ref()).run(&["symbolic-ref", "--quiet", "--short", "HEAD"]).await.ok(),
+        branch => Some(excerpt(branch, limits::NOTE)),
+    }
 }
 
 pub fn without_tilde(path: &Path) -> PathBuf {

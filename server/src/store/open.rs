@@ -1,8 +1,9 @@
 //! Opening and migrating the database, and refusing one that is not ours to change.
 
-use std::{path::Path, time::Duration};
+use std::{ffi::c_int, path::Path, ptr::null_mut, time::Duration};
 
 use anyhow::{Context, Result, ensure};
+use libsqlite3_sys::{SQLITE_DBCONFIG_ENABLE_QPSG, sqlite3_db_config};
 use sqlx::{
     ConnectOptions, Connection, SqliteConnection, SqlitePool,
     migrate::Migrator,
@@ -23,12 +24,31 @@ fn options(file: &Path) -> SqliteConnectOptions {
         .disable_statement_logging()
 }
 
+/// Turns on the query planner's stability guarantee. Without it, SQLite compiles a statement anew at
+/// every run if a bound value could sway its plan, as any `LIMIT ?` can. No pragma sets this.
+#[expect(unsafe_code, reason = "sqlx has no call for it")]
+async fn keep_plans(db: &mut SqliteConnection) -> sqlx::Result<()> {
+    let mut locked = db.lock_handle().await?;
+    // SAFETY: the handle is open, and no other thread uses it while it is locked. This option takes
+    // an int, and a pointer to an int that may be null.
+    unsafe {
+        sqlite3_db_config(
+            locked.as_raw_handle().as_ptr(),
+            SQLITE_DBCONFIG_ENABLE_QPSG,
+            1,
+            null_mut::<c_int>(),
+        )
+    };
+    Ok(())
+}
+
 pub fn readers(file: &Path) -> SqlitePool {
     SqlitePoolOptions::new()
         .max_connections(READERS)
         .test_before_acquire(false)
         .idle_timeout(None)
         .max_lifetime(None)
+        .after_connect(|db, _| Box::pin(keep_plans(db)))
         .connect_lazy_with(options(file).read_only(true))
 }
 
@@ -52,6 +72,7 @@ pub async fn writer(file: &Path) -> Result<SqliteConnection> {
         }
         sqlx::raw_sql("PRAGMA journal_mode = WAL; PRAGMA temp_store = MEMORY").execute(&mut db).await?;
         MIGRATOR.run(&mut db).await?;
+        keep_plans(&mut db).await?;
         Ok(db)
     };
     open.await.with_context(|| format!("cannot open {}", file.display()))

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
-use shared::{Slug, Stage, TaskId};
+use shared::{Card, Slug, Stage, TaskId};
 
 pub use self::filters::Filters;
 use self::{column::Column, moving::Moving};
@@ -18,7 +18,7 @@ use crate::state::{archive, board::Cards, filter::Filter, remote::Remote, toasts
 
 #[derive(Clone, Copy)]
 pub struct Desk {
-    pub cards: Cards,
+    cards: Cards,
     remote: Remote,
     path: StoredValue<String>,
     filter: Memo<Filter>,
@@ -52,6 +52,13 @@ impl Desk {
             menu: RwSignal::default(),
             toasts: expect_context(),
         }
+    }
+
+    /// Shows a card that the owner has made, however long its column is.
+    pub fn welcome(self, card: Card) {
+        let id = card.id;
+        self.cards.put(card);
+        request_animation_frame(move || walking::visit(self, Some(id)));
     }
 
     fn column(self, stage: Stage) -> Memo<Vec<TaskId>> {

@@ -39,9 +39,11 @@ pub async fn list(
 ) -> Result<Page<Note>> {
     let db = &mut *app.store.pool().acquire().await?;
     let ids = sqlx::query_scalar!(
-        r#"SELECT id AS "id!: NoteId" FROM note
-           WHERE (project_id IS NULL OR project_id = ?) AND (superseded_by IS NOT NULL) = ? AND (NOT ? OR review_at <= ?)
-           ORDER BY id DESC LIMIT ? OFFSET ?"#,
+        r#"WITH listed AS NOT MATERIALIZED (
+               SELECT id, project_id FROM note WHERE (superseded_by IS NOT NULL) = ?2 AND (NOT ?3 OR review_at <= ?4))
+           SELECT id AS "id!: NoteId" FROM listed WHERE project_id IS NULL
+           UNION ALL SELECT id FROM listed WHERE project_id = ?1
+           ORDER BY 1 DESC LIMIT ?5 OFFSET ?6"#,
         projects::find_id(db, project).await?,
         superseded,
         only_due,

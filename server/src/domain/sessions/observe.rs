@@ -109,7 +109,6 @@ async fn track(app: &App, seen: Observation) -> Result<Option<Answer>> {
     if let Some(process) = process {
         lifecycle::watch(app, &process);
     }
-    // Last, so that the answer is sent before starting git holds up this thread.
     if let Some((session, cwd)) = followed {
         tokio::spawn(place::follow_branch(app.clone(), session, cwd));
     }

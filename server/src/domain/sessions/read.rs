@@ -22,7 +22,7 @@ pub async fn list(app: &App, caller: &Caller) -> Result<Vec<Session>> {
     let ids = sqlx::query_scalar!(
         r#"SELECT id AS "id!" FROM session
            WHERE id IN (SELECT session_id FROM terminal WHERE status IS NOT 'ended' OR status_since > ?)
-              OR id IN (SELECT session_id FROM comment WHERE from_owner = 0 AND read IS NULL)
+              OR id IN (SELECT session_id FROM comment WHERE from_owner = 0 AND task_id IS NULL AND read IS NULL)
               OR EXISTS (SELECT 1 FROM task WHERE session_id = session.id AND stage != 'done')"#,
         clock::days_ago(1),
     );

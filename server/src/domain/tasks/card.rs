@@ -139,6 +139,9 @@ pub async fn find(db: &mut SqliteConnection, settings: &Settings, task: &str) ->
 }
 
 pub async fn by_ids(db: &mut SqliteConnection, settings: &Settings, ids: &[TaskId]) -> Result<Vec<Card>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
     let query = sqlx::query_as_unchecked!(
         CardRow,
         "SELECT * FROM card WHERE id IN (SELECT value FROM json_each(?))",
