@@ -1,3 +1,4 @@
+import type { Route } from '@playwright/test';
 import { expect, shopTest as test } from '../support/fixtures.ts';
 
 const project = 'acme-shop';
@@ -64,4 +65,29 @@ test('? lists the keys, and G A goes to the agents without accepting anything', 
   await expect(page.locator('a.item')).toBeVisible();
   await owner.press('j', 'Enter');
   await expect(owner.card('acme-shop-1')).toContainText('Accept the plan');
+});
+
+test('a move is undone from another page, to the place that the card had', async ({ page, owner }) => {
+  await owner.visit('/p/acme-shop');
+  const titles = owner.column('plan').locator('.title');
+  await expect(titles).toHaveCount(3);
+  await owner.press('j', 'j', 'Shift+ArrowRight', 'g', 'i');
+  await expect(page.getByRole('heading', { name: 'Inbox' })).toBeVisible();
+  await owner.press('z', 'g', 'b');
+  await expect(titles).toHaveText(['Checkout page', 'Gift cards', 'Refund emails']);
+});
+
+test('quick moves that all fail leave the card where the server has it', async ({ page, owner }) => {
+  await owner.visit('/p/acme-shop');
+  await expect(page.locator('.card')).toHaveCount(3);
+  const held: Route[] = [];
+  await page.route('**/place', (route) => held.push(route));
+  await owner.press('j', 'Shift+ArrowRight', 'Shift+ArrowRight', 'Shift+ArrowRight');
+  await expect(owner.card('acme-shop-1', 'test')).toBeVisible();
+  for (const at of [0, 1, 2]) {
+    await expect.poll(() => held.length).toBe(at + 1);
+    await held[at]?.abort();
+  }
+  await expect(owner.notices).toContainText('cannot be reached');
+  await expect(owner.card('acme-shop-1', 'plan')).toBeVisible();
 });

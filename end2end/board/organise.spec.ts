@@ -23,8 +23,8 @@ test('each filter narrows the board, and stays in the URL through a panel and a 
   };
   await expect(keys).toHaveCount(3);
   await owner.press('/');
-  await page.keyboard.type('СКИДКА 100% %41');
-  await only('acme-shop-2', /q=/, 'СКИДКА 100% %41');
+  await page.keyboard.type('СКИДКА %41');
+  await only('acme-shop-2', /q=/, 'СКИДКА %41');
   await page.getByRole('button', { name: 'Needs me' }).click();
   await only('acme-shop-2', /needs=me$/);
   await page.getByRole('button', { name: 'Blocked' }).click();

@@ -28,6 +28,12 @@ test('a permission, a plan and a review are settled by touch', async ({ page, ow
   const hooks = new Hooks(server, '7c1d9c52-0f0e-4f6b-8a55-0d5f0c1f2a33');
   hooks.send('SessionStart');
   const answer = hooks.start('PermissionRequest');
+  await expect(page.getByRole('button', { name: 'Allow once' })).toBeEnabled();
+  await tap(page.getByRole('button', { name: 'Search' }));
+  await page.getByRole('combobox', { name: 'Search or run' }).fill('all');
+  await expect(page.getByRole('listbox')).toContainText('All tasks');
+  await expect(page.getByRole('listbox')).not.toContainText('Allow');
+  await page.touchscreen.tap(200, 600);
   await tap(page.getByRole('button', { name: 'Allow once' }));
   expect(await answer).toContain('"allow"');
   await tap(owner.row(task).getByRole('button', { name: 'Accept' }));

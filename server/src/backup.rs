@@ -102,7 +102,7 @@ pub async fn restore(home: &Home, backup: &Path) -> Result<Option<PathBuf>> {
 async fn unpack(file: File, staged: &Home) -> Result<()> {
     // A file that was cut between two entries would otherwise pass for a whole one.
     let mut end = [1; 1024];
-    file.read_exact_at(&mut end, file.metadata()?.len().saturating_sub(1024))?;
+    file.read_at(&mut end, file.metadata()?.len().saturating_sub(1024))?;
     ensure!(end == [0; 1024], "it is cut short, or is no tar file");
     for entry in tar::Archive::new(BufReader::new(file)).entries()? {
         let mut entry = entry?;
@@ -110,6 +110,7 @@ async fn unpack(file: File, staged: &Home) -> Result<()> {
             File::open(staged.path().join(entry.path()?))?.sync_all()?;
         }
     }
+    ensure!(staged.database().exists(), "it holds no database");
     let mut db = SqliteConnectOptions::new().filename(staged.database()).connect().await?;
     ensure!(store::format_of(&mut db).await? != Format::Empty, "its database is empty");
     let verdict: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut db).await?;

@@ -1,12 +1,11 @@
 //! A board's cards. Each has a signal of its own, so that an update redraws one card.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
-use futures::lock::Mutex;
-use leptos::{prelude::*, task::spawn_local};
-use shared::{Board, Card, LiveEvent, Place, Slug, Stage, TaskId, Written};
+use leptos::prelude::*;
+use shared::{Board, Card, LiveEvent, Place, Slug, Stage, TaskFields, TaskId, Written};
 
-use super::{live::Live, projects::Projects, remote::Remote, toasts::Toasts};
+use super::{live::Live, projects::Projects, remote::Remote, toasts::Toasts, turn::in_turn};
 use crate::{api, components::panel::focus};
 
 #[derive(Clone, Copy)]
@@ -14,8 +13,8 @@ pub struct Cards {
     /// In the board's order.
     slots: StoredValue<Vec<Slot>>,
     changed: Trigger,
-    /// Held by the move that is on its way, so that the next does not overtake it.
-    turn: StoredValue<Arc<Mutex<()>>>,
+    /// Of the cards that were moved here: each as the server last had it.
+    confirmed: StoredValue<HashMap<TaskId, Card>>,
     toasts: Toasts,
 }
 
@@ -55,7 +54,7 @@ impl Cards {
         let cards = Self {
             slots: StoredValue::default(),
             changed: Trigger::new(),
-            turn: StoredValue::default(),
+            confirmed: StoredValue::default(),
             toasts,
         };
         let path = project.as_ref().map_or("/board".into(), |slug| format!("/projects/{slug}/board"));
@@ -138,12 +137,46 @@ impl Cards {
         }
         self.put(foreseen);
         let place = Place { stage, above: above.map(|it| it.key), below: below.map(|it| it.key) };
-        let turn = self.turn.get_value();
-        spawn_local(async move {
-            let _turn = turn.lock().await;
-            let placed = api::put::<Written<Card>>(&format!("/tasks/{}/place", before.key), &place).await;
-            self.put(self.toasts.report(placed).unwrap_or(before));
+        let path = format!("/tasks/{}/place", before.key);
+        // A move that is only foreseen keeps the version that it began from.
+        if self.confirmed.read_value().get(&id).is_none_or(|known| known.version != before.version) {
+            self.confirmed.write_value().insert(id, before);
+        }
+        in_turn(async move {
+            let placed = self.toasts.report(api::put::<Written<Card>>(&path, &place).await);
+            if placed.is_none() {
+                self.toasts.withdraw_undo();
+            }
+            let card = placed.or_else(|| self.confirmed.try_read_value()?.get(&id).cloned());
+            card.into_iter().for_each(|card| self.put(card));
         });
+    }
+
+    /// What puts those cards back where they are now, even once this board is gone.
+    pub fn way_back(self, ids: &[TaskId]) -> impl Fn() + Send + Sync + use<> {
+        let (slots, toasts) = (self.slots.read_value(), self.toasts);
+        let home = |(at, slot): (usize, &Slot)| {
+            let key =
+                |other: &Slot| (other.stage == slot.stage).then(|| other.card.read_untracked().key.clone());
+            let below = slots[at..].iter().find(|other| !ids.contains(&other.id)).and_then(key);
+            let place = Place { stage: slot.stage, above: slots[..at].last().and_then(key), below };
+            (slot.id, slot.card.read_untracked().priority, place)
+        };
+        let homes: Vec<_> =
+            slots.iter().enumerate().filter(|(_, slot)| ids.contains(&slot.id)).map(home).collect();
+        move || {
+            homes
+                .iter()
+                .cloned()
+                .for_each(|(id, priority, place)| in_turn(put_back(toasts, id, priority, place)))
+        }
+    }
+}
+
+async fn put_back(toasts: Toasts, id: TaskId, priority: i32, place: Place) {
+    let fields = TaskFields { priority: Some(priority), ..TaskFields::default() };
+    if toasts.report::<Card>(api::patch(&format!("/tasks/{id}"), &fields).await).is_some() {
+        toasts.report::<Card>(api::put(&format!("/tasks/{id}/place"), &place).await);
     }
 }
 

@@ -30,7 +30,8 @@ impl Filter {
     /// `path` with this filter, and with the panel of `task`.
     pub fn url(&self, path: &str, task: Option<&str>) -> String {
         let parameters = [
-            (!self.text.is_empty()).then(|| format!("q={}", encode(&self.text))),
+            // The router decodes a value twice.
+            (!self.text.is_empty()).then(|| format!("q={}", encode(&self.text.replace('%', "%25")))),
             self.needs_me.then(|| "needs=me".into()),
             self.blocked.then(|| "blocked=true".into()),
             self.agent.map(|id| format!("agent={id}")),

@@ -18,3 +18,4 @@ mod tabs;
 pub mod task;
 pub mod theme;
 pub mod toasts;
+mod turn;

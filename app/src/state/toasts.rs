@@ -30,6 +30,10 @@ impl Toasts {
         self.show(Tone::Bad, message, None);
     }
 
+    pub fn tell(self, message: String) {
+        self.show(Tone::Plain, message, None);
+    }
+
     /// Shows a write's warnings, and returns its value.
     pub fn warn<T>(self, written: Written<T>) -> T {
         written.warnings.into_iter().for_each(|warning| self.show(Tone::Wait, warning, None));
@@ -41,13 +45,18 @@ impl Toasts {
         result.map(|written| self.warn(written)).map_err(|problem| self.fail(problem.message)).ok()
     }
 
+    /// It takes the place of any earlier one, so that there is no doubt what Z undoes.
     pub fn offer_undo(self, message: String, undo: impl Fn() + Send + Sync + 'static) {
         self.show(Tone::Plain, message, Some(Arc::new(undo)));
     }
 
-    /// The newest toast that offers one.
     pub fn undoable(self) -> Option<Toast> {
         self.shown.read_untracked().iter().rfind(|toast| toast.undo.is_some()).cloned()
+    }
+
+    /// What it would undo has failed.
+    pub fn withdraw_undo(self) {
+        self.shown.try_update(|shown| shown.retain(|toast| toast.undo.is_none()));
     }
 
     pub fn undo(self, toast: &Toast) {
@@ -64,7 +73,7 @@ impl Toasts {
             return;
         };
         self.shown.update(|shown| {
-            shown.retain(|same| same.undo.is_some() || same.message != message);
+            shown.retain(|old| old.message != message && (old.undo.is_none() || undo.is_none()));
             shown.push(Toast { id, tone, message, undo });
         });
         set_timeout(move || self.dismiss(id), SHOWN_FOR);

@@ -9,6 +9,10 @@ use crate::{backup, export, home::Home};
 
 #[tokio::main]
 pub async fn backup(home: &Home, file: &Path) -> Result<()> {
+    ensure!(
+        !file.is_dir() && !file.to_string_lossy().ends_with('/'),
+        "name a file in that folder, such as relaybay.tar"
+    );
     ensure!(!file.exists(), "{} exists already. Name a new file", file.display());
     let packed = backup::pack(home, &absolute(file)?.with_file_name("")).await.context("cannot back up")?;
     packed.persist_noclobber(file)?;

@@ -2,18 +2,16 @@
 
 mod past;
 mod repository;
+mod script;
 
 use std::path::Path;
 
 use anyhow::Result;
-use indexmap::IndexMap;
-use serde::Deserialize;
 use shared::{
-    BlockEdit, Claim, Client, DocumentEdit, FromTemplate, NewComment, NewDecision, NewNote, NewProject,
-    NewReport, NewStep, PlanDecision, Proposed, Question, Role, StandChange, StepDecision, StepStatus,
-    TaskFields, Verdict,
+    Claim, Client, NewComment, NewDecision, NewNote, PlanDecision, Role, StepDecision, StepStatus, Verdict,
 };
 
+use self::script::{Demo, Step, Task};
 use crate::{
     domain::{
         App, Caller,
@@ -32,91 +30,6 @@ use crate::{
     },
     home::random_bytes,
 };
-
-#[derive(Deserialize)]
-struct Demo {
-    project: Vec<Project>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Project {
-    new: NewProject,
-    #[serde(default)]
-    branch: repository::Branches,
-    /// The titles of tasks that were finished earlier.
-    #[serde(default)]
-    past: Vec<String>,
-    #[serde(default)]
-    archived: bool,
-    #[serde(default)]
-    stand: Vec<StandChange>,
-    task: Vec<Task>,
-    /// Each with its edits, in order.
-    #[serde(default)]
-    document: IndexMap<String, Vec<DocumentEdit>>,
-    #[serde(default)]
-    note: Vec<NewNote>,
-    #[serde(default)]
-    block: IndexMap<String, BlockEdit>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Task {
-    /// The session that works on it, and that session's title. Without one, the owner does.
-    session: Option<String>,
-    session_title: Option<String>,
-    /// Its client, if hooks report the session.
-    client: Option<Client>,
-    pane: Option<String>,
-    new: TaskFields,
-    #[serde(default)]
-    then: Vec<Step>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Step {
-    Update(Box<TaskFields>),
-    Report(NewReport),
-    Decision(NewDecision),
-    /// The owner writes, and the agent's next hook takes it.
-    Comment(String),
-    Reply(String),
-    Plan(Vec<NewStep>),
-    AcceptPlan {},
-    /// The step's number, and its conformance if it is done.
-    Advance {
-        step: u32,
-        done: Option<String>,
-    },
-    Review(Vec<NewStep>),
-    Screenshot {
-        step: u32,
-        caption: String,
-    },
-    Decide {
-        step: u32,
-        rejected: Option<String>,
-    },
-    Propose {
-        proposed: Proposed,
-        reason: String,
-    },
-    /// A shell command, which the guard sees and nothing runs.
-    Runs(String),
-    /// With `done`, its target claims it and reports that.
-    HandOff {
-        new: Box<FromTemplate>,
-        done: Option<String>,
-    },
-    Uses(String),
-    /// The same, for which its client then asks permission.
-    Requests(String),
-    Asks(Question),
-    Stops {},
-}
 
 pub async fn fill(app: &App, checkouts: &Path) -> Result<()> {
     let demo: Demo = toml::from_str(include_str!("projects.toml"))?;

@@ -100,6 +100,7 @@ fn card(desk: Desk, id: TaskId, follows_drop: Memo<Option<TaskId>>) -> Option<im
             card
             href=Signal::derive(move || desk.url(Some(&key.read_value())))
             class:selected=move || desk.open.read().as_ref() == Some(&*key.read_value())
+            class:current=move || desk.current.get() == Some(id)
             class:picked=is_picked
             class:follows-drop=move || follows_drop.get() == Some(id)
             on:dragstart=move |event| start_drag(&event, id)

@@ -4,7 +4,7 @@ use leptos::{html, prelude::*};
 use leptos_router::{NavigateOptions, hooks::use_navigate};
 use shared::{SessionId, Size};
 
-use super::Desk;
+use super::{Desk, walking};
 use crate::{
     components::{commands::command, form::Select},
     state::{filter::Filter, sessions::Sessions},
@@ -33,6 +33,7 @@ pub fn Filters(desk: Desk) -> impl IntoView {
         if ["Enter", "Escape", "ArrowDown"].contains(&event.key().as_str()) {
             event.prevent_default();
             _ = search.get_untracked().map(|input| input.blur());
+            walking::visit(desk, walking::first(desk).filter(|_| event.key() != "Escape"));
         }
     };
 
@@ -58,7 +59,7 @@ pub fn Filters(desk: Desk) -> impl IntoView {
     let sizes = any("Any size", Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}"))));
     let size = Signal::derive(move || filter.read().size.map(|size| size.to_string()).unwrap_or_default());
     view! {
-        <search class="filters" aria-label="Filters">
+        <search class="filters" aria-label="Filters" on:change=leave_menu>
             <input
                 type="search"
                 aria-label="Filter by text"
@@ -78,4 +79,9 @@ pub fn Filters(desk: Desk) -> impl IntoView {
 
 fn any(label: &str, choices: impl Iterator<Item = (String, String)>) -> Vec<(String, String)> {
     [(String::new(), label.into())].into_iter().chain(choices).collect()
+}
+
+/// A menu that kept the focus would take the board's keys.
+fn leave_menu(event: web_sys::Event) {
+    _ = event_target::<web_sys::HtmlElement>(&event).blur();
 }

@@ -56,8 +56,11 @@ impl Desk {
 
     /// Shows a card that the owner has made, however long its column is.
     pub fn welcome(self, card: Card) {
-        let id = card.id;
+        let (id, key) = (card.id, card.key.clone());
         self.cards.put(card);
+        if self.columns.try_read_value().is_some() && self.shown(|other| *other == id).is_empty() {
+            return self.toasts.tell(format!("Created {key}, which the filters hide."));
+        }
         request_animation_frame(move || walking::visit(self, Some(id)));
     }
 
@@ -114,7 +117,7 @@ impl Desk {
     /// Moves the targets to `stage`: before the card that is now at `row`, or else to where their order puts them.
     fn move_to(self, stage: Stage, row: Option<usize>) {
         let (ids, column) = (self.targets(), self.column(stage).get());
-        let homes: Vec<_> = ids.iter().filter_map(|id| Some((*id, self.cards.get(*id)?.stage))).collect();
+        let (changes_stage, undo) = (ids.iter().any(|id| !column.contains(id)), self.cards.way_back(&ids));
         let row = row.filter(|_| stage != Stage::Done).map(|row| row.min(column.len()));
         let stays = |id: &&TaskId| !ids.contains(id);
         let mut above = row.and_then(|row| column[..row].iter().rfind(stays)).copied();
@@ -123,8 +126,7 @@ impl Desk {
             self.cards.place(id, stage, [above, below]);
             above = row.map(|_| id);
         }
-        if ids.len() > 1 && homes.iter().any(|(_, home)| *home != stage) {
-            let undo = move || homes.iter().for_each(|&(id, home)| self.cards.place(id, home, [None; 2]));
+        if changes_stage {
             self.toasts.offer_undo(format!("Moved {} to {}.", self.name(&ids), words::stage(stage)), undo);
         }
     }

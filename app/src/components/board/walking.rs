@@ -41,7 +41,7 @@ pub fn visit(desk: Desk, id: Option<TaskId>) {
     }
 }
 
-fn first(desk: Desk) -> Option<TaskId> {
+pub fn first(desk: Desk) -> Option<TaskId> {
     desk.shown(|_| true).first().copied()
 }
 

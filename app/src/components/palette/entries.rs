@@ -40,7 +40,7 @@ impl Entry {
     }
 }
 
-/// All that needs no search: actions first, then pages, projects and agents.
+/// All that needs no search: places first, so that a hasty Enter changes nothing, and then actions.
 pub fn at_hand() -> Vec<Entry> {
     let commands = expect_context::<Commands>().available().into_iter().map(|it| Entry {
         label: it.label.clone(),
@@ -54,10 +54,10 @@ pub fn at_hand() -> Vec<Entry> {
     let agents = sessions.ids(shared::Session::is_live).into_iter().filter_map(|id| {
         Some(Entry::link(sessions.get(id).get()?.name, "agent", format!("/agents?session={id}")))
     });
-    buttons().into_iter().chain(commands).chain(pages).chain(projects).chain(agents).collect()
+    pages.into_iter().chain(projects).chain(agents).chain(buttons()).chain(commands).collect()
 }
 
-/// A name that several buttons share would not say which is meant.
+/// A name that several buttons share would not say which is meant. A call is allowed only where it can be read.
 fn buttons() -> Vec<Entry> {
     let entry = |button: HtmlElement| {
         let key = button
@@ -71,7 +71,8 @@ fn buttons() -> Vec<Entry> {
         Entry { label, hint: key, outcome: Outcome::Run(Rc::new(move || button.click())) }
     };
     let all: Vec<_> = keys::all(BUTTONS).into_iter().map(entry).collect();
-    all.iter().filter(|it| all.iter().filter(|other| other.label == it.label).count() == 1).cloned().collect()
+    let is_alone = |it: &&Entry| all.iter().filter(|other| other.label == it.label).count() == 1;
+    all.iter().filter(is_alone).filter(|it| !it.label.starts_with("Allow")).cloned().collect()
 }
 
 fn pages_of(Project { name, slug, .. }: Project) -> Vec<Entry> {
@@ -80,11 +81,15 @@ fn pages_of(Project { name, slug, .. }: Project) -> Vec<Entry> {
     [Entry::link(name, "project", format!("/p/{slug}"))].into_iter().chain(others).collect()
 }
 
-/// The task whose key was typed.
-pub fn by_key(projects: Projects, query: &str) -> Option<Entry> {
-    let (slug, number) = query.trim().rsplit_once('-')?;
-    let key = format!("{}-{}", projects.find(slug)?.slug, number.parse::<u32>().ok()?);
-    Some(Entry::link(format!("Open {key}"), "task", format!("/t/{key}")))
+/// The task whose key was typed, or with a bare number, that of each project.
+pub fn by_key(projects: Projects, query: &str) -> Vec<Entry> {
+    let (named, number) = match query.trim().rsplit_once('-') {
+        Some((slug, number)) => (projects.find(slug).into_iter().collect(), number),
+        None => (projects.active(), query.trim()),
+    };
+    let keys =
+        named.iter().filter_map(|project| Some(format!("{}-{}", project.slug, number.parse::<u32>().ok()?)));
+    keys.map(|key| Entry::link(format!("Open {key}"), "task", format!("/t/{key}"))).collect()
 }
 
 pub fn found(hit: &Hit) -> Entry {

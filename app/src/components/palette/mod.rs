@@ -100,7 +100,7 @@ fn Finder(pick: UnsyncCallback<Outcome>) -> impl IntoView {
             }
         />
         <ul id="entries" role="listbox" aria-label="Results" tabindex="0">{move || listed().into_iter().enumerate().map(option).collect_view()}</ul>
-        <p class="dim" role="status">{move || (hits().is_some() && listed().is_empty()).then_some("Nothing holds all of those words.")}</p>
+        <p class="dim" role="status">{move || (hits().is_some_and(|it| it.is_ok()) && listed().is_empty()).then_some("Nothing holds all of those words.")}</p>
         <Failure message=Signal::derive(move || Some(hits()?.err()?.message)) />
     }
 }
