@@ -168,11 +168,15 @@ CREATE INDEX comment_of_thread ON comment (task_id, session_id);
 CREATE INDEX comment_unread ON comment (from_owner, task_id, session_id) WHERE read IS NULL;
 
 -- The owner's unread comments. A task's are for whichever session is bound now, so a rebind hands them over.
+-- Both halves have the same column types, or SQLite would not look a recipient up in each.
 CREATE VIEW mail AS
-SELECT comment.id, coalesce(task.session_id, comment.session_id) AS recipient, delivered_to, stop_blocks, quiet_until,
-       task.project_id, task_id, task.key AS task, body
-FROM comment LEFT JOIN task ON task.id = task_id
-WHERE from_owner = 1 AND read IS NULL;
+SELECT comment.id, task.session_id AS recipient, delivered_to, stop_blocks, quiet_until, project_id, task_id, key AS task, body
+FROM task CROSS JOIN comment ON task_id = task.id
+WHERE from_owner = 1 AND read IS NULL
+UNION ALL
+SELECT id, session_id, delivered_to, stop_blocks, quiet_until, CAST(NULL AS INTEGER), task_id, CAST(NULL AS TEXT), body
+FROM comment
+WHERE from_owner = 1 AND task_id IS NULL AND read IS NULL;
 
 CREATE VIEW card AS
 SELECT task.*, project.slug AS project, session.name AS session_name, session.desktop_id,

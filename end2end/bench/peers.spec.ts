@@ -103,7 +103,7 @@ async function board(tracker: Tracker, page: Page): Promise<Figures> {
     const next = task(created++);
     return untilPainted(page, [web.card, next.title], () => tracker.create(client, next));
   };
-  figures['write to painted card, ms'] = await medianOf(15, write);
+  figures['write to painted card, ms'] = await medianOf(9, write);
   await kilobytes(write);
   figures['write to painted card, kB'] = await kilobytes(write);
   await Promise.all([client.close(), page.close(), web.stop()]);

@@ -96,6 +96,9 @@ pub fn add_forbidden_in(folder: &str, template: &mut Template) -> Result<()> {
 
 pub fn resolve(found: &Found, config: &Config) -> Result<Vec<Template>> {
     let mut all = built_in().collect_vec();
+    if found.path().is_none() {
+        return Ok(all);
+    }
     for (name, layer) in
         config.templates.iter().filter(|(name, _)| !built_in().any(|it| it.name.eq_ignore_ascii_case(name)))
     {
