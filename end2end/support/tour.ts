@@ -6,7 +6,7 @@ import { expect, type Owner } from './fixtures.ts';
 const PAGES = {
   board: ['/p/acme-shop', '.card'],
   task: ['/p/acme-shop?task=acme-shop-26', '.fields'],
-  inbox: ['/inbox', '.reason'],
+  inbox: ['/inbox', '.selected .primary:enabled'],
   plan: ['/p/acme-shop?task=acme-shop-25&tab=plan', '.step'],
   review: ['/p/acme-shop?task=acme-shop-26&tab=review', '.shot img[src]'],
   reports: ['/p/acme-shop?task=acme-shop-26&tab=reports', '.item'],
