@@ -57,6 +57,7 @@ test('tasks are archived, brought back by undo, and restored from the archive', 
   await expect(page.locator('.card')).toHaveCount(3);
   await owner.press('j', 'x', 'j', 'x', 'e');
   await expect(owner.notices).toContainText('Archived 2 tasks.');
+  await expect(page.locator('.card')).toHaveCount(1);
   await expect(page.locator('.card .title')).toBeFocused();
   await owner.press('z');
   await expect(page.locator('.card')).toHaveCount(3);
