@@ -61,12 +61,14 @@ pub async fn writer(file: &Path) -> Result<SqliteConnection> {
     let open = async {
         let options = options(file).create_if_missing(true).synchronous(SqliteSynchronous::Full);
         let mut db = options.connect().await?;
-        let format = format_of(&mut db).await;
-        if let Err(refusal) = format {
-            db.close().await?;
-            return Err(refusal);
-        }
-        if format? == Format::Empty {
+        let format = match format_of(&mut db).await {
+            Ok(format) => format,
+            Err(refusal) => {
+                db.close().await?;
+                return Err(refusal);
+            }
+        };
+        if format == Format::Empty {
             let claim = format!("PRAGMA application_id = {APPLICATION_ID}");
             sqlx::raw_sql(sqlx::AssertSqlSafe(claim)).execute(&mut db).await?;
         }

@@ -25,8 +25,8 @@ fn compile(globs: &[String], ignores_case: bool) -> Result<Gitignore, ignore::Er
     let mut builder = GitignoreBuilder::new("");
     builder.case_insensitive(ignores_case)?;
     for glob in globs {
-        // In `.gitignore`, a slash anchors a pattern where `./` would match nothing, and `#` starts a comment.
         let glob: String = glob.nfc().collect();
+        // In `.gitignore`, a slash anchors a pattern where `./` would match nothing, and `#` starts a comment.
         let line = glob.strip_prefix("./").map_or_else(|| glob.clone(), |rest| format!("/{rest}"));
         let added = readings(&line).map(|line| {
             builder.add_line(None, &if line.starts_with('#') { format!("\\{line}") } else { line }).map(drop)
