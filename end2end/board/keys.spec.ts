@@ -91,3 +91,12 @@ test('quick moves that all fail leave the card where the server has it', async (
   await expect(owner.notices).toContainText('cannot be reached');
   await expect(owner.card('acme-shop-1', 'plan')).toBeVisible();
 });
+
+test('the palette opens a note that belongs to no project', async ({ page, owner, agent }) => {
+  await agent.call('memory_add', { scope: 'global', kind: 'user', title: 'Airships', body: 'Say zeppelin' });
+  await owner.visit('/inbox');
+  await page.keyboard.press('Control+k');
+  await page.getByRole('combobox', { name: 'Search or run' }).fill('zeppelin');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('article', { name: 'Airships' })).toBeVisible();
+});

@@ -1,6 +1,6 @@
 //! Where one can go.
 
-use shared::{Hit, ItemKind};
+use shared::{Hit, ItemKind, Slug};
 
 /// Each with the key that leads there after G, and its URL.
 pub const PAGES: [(&str, &str, &str); 7] = [
@@ -21,8 +21,9 @@ pub const OF_A_PROJECT: [(&str, &str); 4] = [
     ("Archive", "archive"),
 ];
 
-pub fn of_hit(Hit { kind, id, task, project, .. }: &Hit) -> String {
-    let docs = format!("/p/{}/docs", project.clone().unwrap_or_default());
+/// A note of no project is among the notes of each, and opens in those of `host`.
+pub fn of_hit(Hit { kind, id, task, project, .. }: &Hit, host: &Slug) -> String {
+    let docs = format!("/p/{}/docs", project.as_ref().unwrap_or(host));
     match (kind, task) {
         (ItemKind::Document, _) => format!("{docs}?doc={id}"),
         (ItemKind::Note, _) => format!("{docs}?tab=notes&note={id}"),

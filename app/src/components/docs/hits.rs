@@ -20,7 +20,7 @@ pub fn Hits(shelf: Shelf, query: RwSignal<String>) -> impl IntoView {
         async move { api::get::<Vec<Hit>>(&path).await }
     });
     let row = move |hit: Hit| {
-        let url = places::of_hit(&Hit { project: Some(shelf.slug()), ..hit.clone() });
+        let url = places::of_hit(&hit, &shelf.slug());
         view! {
             <a class="item" href=url on:click=move |_| query.set(String::new())>
                 <div class="byline">

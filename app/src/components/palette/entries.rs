@@ -92,8 +92,9 @@ pub fn by_key(projects: Projects, query: &str) -> Vec<Entry> {
     keys.map(|key| Entry::link(format!("Open {key}"), "task", format!("/t/{key}"))).collect()
 }
 
-pub fn found(hit: &Hit) -> Entry {
+pub fn found(projects: Projects, hit: &Hit) -> Entry {
+    let host = projects.active().into_iter().next().map(|project| project.slug).unwrap_or_default();
     let place = hit.task.as_ref().map(|key| &key.0).or(hit.project.as_ref().map(|slug| &slug.0));
     let hint = place.map_or(hit.kind.to_string(), |place| format!("{} · {place}", hit.kind));
-    Entry::link(&hit.title, hint, places::of_hit(hit))
+    Entry::link(&hit.title, hint, places::of_hit(hit, &host))
 }

@@ -52,7 +52,7 @@ fn Finder(pick: UnsyncCallback<Outcome>) -> impl IntoView {
         entries::by_key(projects, &query)
             .into_iter()
             .chain(near)
-            .chain(found.iter().map(entries::found))
+            .chain(found.iter().map(|hit| entries::found(projects, hit)))
             .collect::<Vec<_>>()
     };
     // Enter may come before the hits do.
