@@ -77,6 +77,24 @@ test('a move is undone from another page, to the place that the card had', async
   await expect(titles).toHaveText(['Checkout page', 'Gift cards', 'Refund emails']);
 });
 
+test('a card that is moved again stays put while the server answers the earlier move', async ({ page, owner, agent }) => {
+  await owner.visit('/p/acme-shop');
+  const titles = owner.column('plan').locator('.title');
+  await expect(titles).toHaveCount(3);
+  const held: Route[] = [];
+  await page.route('**/place', (route) => held.push(route));
+  await owner.press('j', 'Shift+ArrowDown', 'Shift+ArrowDown');
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.continue();
+  await expect.poll(() => held.length).toBe(2);
+  await agent.call('task_update', { task: 'acme-shop-1', title: 'Checkout' });
+  await agent.call('task_update', { task: 'acme-shop-2', title: 'Vouchers' });
+  await expect(titles).toHaveText(['Vouchers', 'Refund emails', /^Checkout/]);
+  await held[1]?.continue();
+  await expect(titles).toHaveText(['Vouchers', 'Refund emails', 'Checkout']);
+  await expect(titles.last()).toBeFocused();
+});
+
 test('quick moves that all fail leave the card where the server has it', async ({ page, owner }) => {
   await owner.visit('/p/acme-shop');
   await expect(page.locator('.card')).toHaveCount(3);

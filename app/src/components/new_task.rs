@@ -33,8 +33,9 @@ pub fn NewTask(project: Slug, desk: Desk, open: RwSignal<bool>) -> impl IntoView
             ..TaskFields::default()
         };
         submission.run(async move { api::post(&path, &fields).await }, move |created: Written<Card>| {
-            desk.welcome(created.value);
+            // The card can take the focus only once the dialog has closed.
             discard();
+            desk.welcome(created.value);
         });
     };
 

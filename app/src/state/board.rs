@@ -1,8 +1,8 @@
 //! A board's cards. Each has a signal of its own, so that an update redraws one card.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map::Entry};
 
-use leptos::prelude::*;
+use leptos::{prelude::*, task::spawn_local};
 use shared::{Board, Card, LiveEvent, Place, Slug, Stage, TaskFields, TaskId, Written};
 
 use super::{live::Live, projects::Projects, remote::Remote, toasts::Toasts, turn::in_turn};
@@ -13,9 +13,15 @@ pub struct Cards {
     /// In the board's order.
     slots: StoredValue<Vec<Slot>>,
     changed: Trigger,
-    /// Of the cards that were moved here: each as the server last had it.
-    confirmed: StoredValue<HashMap<TaskId, Card>>,
+    underway: StoredValue<HashMap<TaskId, Underway>>,
     toasts: Toasts,
+}
+
+/// A card that is shown where the owner put it. What the server says of it is held back until it has
+/// answered every move, or the answer to one would undo the next, under the owner's hands.
+struct Underway {
+    unanswered: usize,
+    confirmed: Card,
 }
 
 pub struct Slot {
@@ -54,7 +60,7 @@ impl Cards {
         let cards = Self {
             slots: StoredValue::default(),
             changed: Trigger::new(),
-            confirmed: StoredValue::default(),
+            underway: StoredValue::default(),
             toasts,
         };
         let path = project.as_ref().map_or("/board".into(), |slug| format!("/projects/{slug}/board"));
@@ -97,8 +103,21 @@ impl Cards {
         Some(self.signal(id)?.get_untracked())
     }
 
-    /// Takes `card` unless a newer version is known.
+    /// Takes the server's `card` unless a newer version is known.
     pub fn put(self, card: Card) {
+        self.unless_underway(card).into_iter().for_each(|card| self.show(card));
+    }
+
+    fn unless_underway(self, card: Card) -> Option<Card> {
+        match self.underway.try_write_value()?.get_mut(&card.id) {
+            Some(held) if held.confirmed.version <= card.version => held.confirmed = card,
+            Some(_) => {}
+            None => return Some(card),
+        }
+        None
+    }
+
+    fn show(self, card: Card) {
         let Some(mut slots) = self.slots.try_write_value() else { return };
         let old = match slots.iter().position(|slot| slot.id == card.id) {
             Some(at) if slots[at].card.read_untracked().version > card.version => return,
@@ -109,11 +128,15 @@ impl Cards {
             slots.insert(at, Slot::new(card, old));
         }
         drop(slots);
-        keep_focus();
-        self.changed.notify();
+        self.redraw();
     }
 
-    fn replace_all(self, mut cards: Vec<Card>) {
+    fn replace_all(self, cards: Vec<Card>) {
+        let to_show = |card: Card| {
+            let id = card.id;
+            self.unless_underway(card).or_else(|| self.get(id))
+        };
+        let mut cards: Vec<_> = cards.into_iter().filter_map(to_show).collect();
         cards.sort_unstable_by(Card::board_order);
         self.slots.update_value(|slots| {
             let mut old: HashMap<_, _> = slots.drain(..).map(|slot| (slot.id, slot)).collect();
@@ -122,7 +145,21 @@ impl Cards {
                 slots.push(Slot::new(card, old));
             }
         });
+        self.redraw();
+    }
+
+    /// A card that changes its place is taken out of the page, and would lose the focus.
+    fn redraw(self) {
+        let focused = document().active_element().and_then(|it| it.closest("[data-task]").ok()?);
         self.changed.notify();
+        if let Some(key) = focused.and_then(|card| card.get_attribute("data-task")) {
+            // This runs after the drawing that the line above has asked for, and before the next key.
+            spawn_local(async move {
+                if document().active_element() == document().body().map(Into::into) {
+                    focus(&format!("[data-task='{key}'] .title"));
+                }
+            });
+        }
     }
 
     /// Moves the card at once, and back with the reason if the server refuses.
@@ -135,21 +172,29 @@ impl Cards {
         if foreseen == before {
             return;
         }
-        self.put(foreseen);
+        self.show(foreseen);
         let place = Place { stage, above: above.map(|it| it.key), below: below.map(|it| it.key) };
         let path = format!("/tasks/{}/place", before.key);
-        // A move that is only foreseen keeps the version that it began from.
-        if self.confirmed.read_value().get(&id).is_none_or(|known| known.version != before.version) {
-            self.confirmed.write_value().insert(id, before);
-        }
+        self.underway
+            .write_value()
+            .entry(id)
+            .or_insert(Underway { unanswered: 0, confirmed: before })
+            .unanswered += 1;
         in_turn(async move {
-            let placed = self.toasts.report(api::put::<Written<Card>>(&path, &place).await);
-            if placed.is_none() {
-                self.toasts.withdraw_undo();
+            match self.toasts.report(api::put::<Written<Card>>(&path, &place).await) {
+                Some(card) => self.put(card),
+                None => self.toasts.withdraw_undo(),
             }
-            let card = placed.or_else(|| self.confirmed.try_read_value()?.get(&id).cloned());
-            card.into_iter().for_each(|card| self.put(card));
+            self.answered(id).into_iter().for_each(|card| self.show(card));
         });
+    }
+
+    /// After the last answer, the card as the server has it.
+    fn answered(self, id: TaskId) -> Option<Card> {
+        let mut underway = self.underway.try_write_value()?;
+        let Entry::Occupied(mut held) = underway.entry(id) else { return None };
+        held.get_mut().unanswered -= 1;
+        (held.get().unanswered == 0).then(|| held.remove().confirmed)
     }
 
     /// What puts those cards back where they are now, even once this board is gone.
@@ -177,17 +222,5 @@ async fn put_back(toasts: Toasts, id: TaskId, priority: i32, place: Place) {
     let fields = TaskFields { priority: Some(priority), ..TaskFields::default() };
     if toasts.report::<Card>(api::patch(&format!("/tasks/{id}"), &fields).await).is_some() {
         toasts.report::<Card>(api::put(&format!("/tasks/{id}/place"), &place).await);
-    }
-}
-
-/// A card that changes its place is taken out of the page, and would lose the focus.
-fn keep_focus() {
-    let card = document().active_element().and_then(|focused| focused.closest("[data-task]").ok()?);
-    if let Some(key) = card.and_then(|card| card.get_attribute("data-task")) {
-        request_animation_frame(move || {
-            if document().active_element() == document().body().map(Into::into) {
-                focus(&format!("[data-task='{key}'] .title"));
-            }
-        });
     }
 }

@@ -61,7 +61,7 @@ impl Desk {
         if self.columns.try_read_value().is_some() && self.shown(|other| *other == id).is_empty() {
             return self.toasts.tell(format!("Created {key}, which the filters hide."));
         }
-        request_animation_frame(move || walking::visit(self, Some(id)));
+        walking::visit(self, Some(id));
     }
 
     fn column(self, stage: Stage) -> Memo<Vec<TaskId>> {

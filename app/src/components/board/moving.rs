@@ -78,7 +78,7 @@ fn Menu(desk: Desk) -> impl IntoView {
         desk.menu.set(false);
         desk.move_to(stage, None);
         // The menu gives the focus back to an element that the move has replaced.
-        request_animation_frame(move || visit(desk, desk.current.try_get_untracked().flatten()));
+        visit(desk, desk.current.get());
     };
     let on_key = move |event: KeyboardEvent| {
         if let Some(at) = DIGITS.iter().position(|digit| *digit == event.key()) {

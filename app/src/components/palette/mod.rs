@@ -2,7 +2,7 @@
 
 mod entries;
 
-use leptos::{ev, prelude::*};
+use leptos::{ev, prelude::*, task::spawn_local};
 use leptos_router::hooks::use_navigate;
 use shared::Hit;
 use web_sys::KeyboardEvent;
@@ -30,7 +30,7 @@ pub fn PaletteDialog() -> impl IntoView {
         match outcome {
             Outcome::Go(url) => navigate(&url, Default::default()),
             // The page is inert until the dialog has closed.
-            Outcome::Run(action) => request_animation_frame(move || untrack(|| action())),
+            Outcome::Run(action) => spawn_local(async move { action() }),
         }
     });
     view! { <Dialog open title="Search or run a command" attr:class="palette"><Finder pick /></Dialog> }
