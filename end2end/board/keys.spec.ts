@@ -7,7 +7,7 @@ test.beforeEach(async ({ agent }) => {
   for (const title of ['Gift cards', 'Refund emails']) await agent.call('task_create', { project, title });
 });
 
-test('cards are walked, reordered, moved and opened without a mouse', async ({ page, owner }) => {
+test('cards are walked, reordered, moved and opened without a mouse', async ({ page, owner, agent }) => {
   await owner.visit('/p/acme-shop');
   const titles = owner.column('plan').locator('.title');
   await expect(titles).toHaveCount(3);
@@ -24,6 +24,7 @@ test('cards are walked, reordered, moved and opened without a mouse', async ({ p
   await expect(page).toHaveURL(/tab=plan/);
   await owner.press('w');
   await expect(page.getByRole('textbox', { name: 'Write to the agent' })).toBeFocused();
+  await expect.poll(() => agent.call('task_get', { task: 'acme-shop-2' })).toContain('stage: dev');
   await owner.visit('/p/acme-shop');
   await expect(titles).toHaveText(['Checkout page', 'Refund emails']);
 });

@@ -1,3 +1,4 @@
+import type { Route } from '@playwright/test';
 import { expect, shopTest as test } from '../support/fixtures.ts';
 
 const task = 'acme-shop-1';
@@ -79,6 +80,20 @@ test('the server catches a newer version that the page has not heard of', async 
   await agentGetsThereFirst({ branch: 'another/field' });
   await owner.panel.getByRole('button', { name: 'Save mine' }).click();
   await expect.poll(() => agent.call('task_get', { task })).toMatch(/another\/field[^]*Progress, by the owner\n```\nMine/);
+});
+
+test('a choice stays shown while the server has yet to answer it', async ({ page, owner, agent }) => {
+  await owner.visit(`${withPanel}&tab=details`);
+  const size = owner.panel.getByRole('combobox', { name: 'Size' });
+  const held: Route[] = [];
+  await page.route(`**/tasks/${task}`, (route) => (route.request().method() === 'PATCH' ? held.push(route) : route.continue()));
+  await size.selectOption('L');
+  await agent.call('task_update', { task, branch: 'meanwhile' });
+  await expect(owner.field('branch')).toHaveText('meanwhile');
+  await expect(size).toHaveValue('L');
+
+  await held[0]?.abort();
+  await expect(size).toHaveValue('');
 });
 
 test('a refused edit comes back with the reason and the text', async ({ owner }) => {

@@ -7,7 +7,7 @@ use shared::{
     Written,
 };
 
-use super::{live::Live, remote::Remote, toasts::Toasts};
+use super::{live::Live, remote::Remote, toasts::Toasts, turn::in_turn};
 use crate::{
     api,
     components::editable::{NotSaved, Typed},
@@ -15,7 +15,11 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct OpenTask {
-    task: RwSignal<Option<Task>>,
+    /// As the server has it.
+    stored: RwSignal<Option<Task>>,
+    /// Oldest first. They are shown over whatever the server says until it has answered them.
+    unanswered: RwSignal<Vec<TaskFields>>,
+    shown: Memo<Option<Task>>,
     pub remote: Remote,
     path: StoredValue<String>,
     toasts: Toasts,
@@ -23,8 +27,10 @@ pub struct OpenTask {
 
 impl OpenTask {
     pub fn load(key: &str) -> Self {
-        let (task, path) = (RwSignal::new(None), format!("/tasks/{}", api::encode(key)));
-        let remote = Remote::new(path.clone(), move |loaded| task.set(Some(loaded)), |_| {});
+        let (stored, unanswered) = (RwSignal::new(None), RwSignal::new(Vec::new()));
+        let shown = Memo::new(move |_| Some(unanswered.read().iter().fold(stored.get()?, foresee)));
+        let path = format!("/tasks/{}", api::encode(key));
+        let remote = Remote::new(path.clone(), move |loaded| adopt(stored, loaded), |_| {});
         let key = key.to_ascii_lowercase();
         // An update carries the card, but neither the long texts nor the history.
         expect_context::<Live>().on_update(move |update: &LiveEvent| {
@@ -35,7 +41,7 @@ impl OpenTask {
                 remote.reload();
             }
         });
-        Self { task, remote, path: StoredValue::new(path), toasts: expect_context() }
+        Self { stored, unanswered, shown, remote, path: StoredValue::new(path), toasts: expect_context() }
     }
 
     /// Follows one part of the task. Only for views that are shown once it has loaded.
@@ -43,7 +49,7 @@ impl OpenTask {
         self,
         part: impl Fn(&Task) -> T + Send + Sync + 'static,
     ) -> Memo<T> {
-        Memo::new(move |_| part(self.task.read().as_ref().expect("the task has loaded")))
+        Memo::new(move |_| part(self.shown.read().as_ref().expect("the task has loaded")))
     }
 
     /// Loads something that belongs to the task, and again whenever the task changes.
@@ -70,52 +76,54 @@ impl OpenTask {
     /// the old one again if it is not saved. Others' changes to other fields are no obstacle.
     pub async fn save(self, field: Field, Typed { text, base }: Typed) -> Result<(), NotSaved> {
         let (fields, path) = (parse(field, &text)?, self.path(""));
-        let Some(mut known) = self.task.get_untracked() else { return Ok(()) };
-        loop {
-            if known.value(field) != base {
-                self.task.try_set(Some(known));
-                return Err(NotSaved::ChangedMeanwhile);
-            }
-            self.task.try_set(Some(foresee(known.clone(), &fields)));
+        let Some(mut known) = self.shown.get_untracked() else { return Ok(()) };
+        while known.value(field) == base {
             let guarded = format!("{path}?expected_version={}", known.card.version);
-            let problem = match api::patch::<Written<Card>>(&guarded, &fields).await {
+            match self.patch(guarded, fields.clone()).await {
                 Ok(written) => {
-                    let card = self.toasts.warn(written);
-                    self.task.try_update(|task| task.iter_mut().for_each(|task| adopt(task, &card)));
+                    self.toasts.warn(written);
                     return Ok(());
                 }
-                Err(problem) => problem,
-            };
-            self.task.try_set(Some(known));
-            if problem.error != ProblemKind::Conflict {
-                self.remote.reload();
-                return Err(problem.into());
+                Err(problem) if problem.error == ProblemKind::Conflict => known = api::get(&path).await?,
+                Err(problem) => return Err(problem.into()),
             }
-            known = api::get(&path).await?;
+            adopt(self.stored, known.clone());
         }
+        Err(NotSaved::ChangedMeanwhile)
     }
 
     /// For a control with no text to lose: the last pick wins, and a refusal becomes a toast.
     pub fn pick(self, field: Field, value: &str) {
-        let (Ok(fields), Some(before), path) =
-            (parse(field, value), self.task.get_untracked(), self.path(""))
-        else {
-            return;
-        };
-        self.task.set(Some(foresee(before.clone(), &fields)));
-        leptos::task::spawn_local(async move {
-            if self.toasts.report::<Card>(api::patch(&path, &fields).await).is_none() {
-                self.task.try_set(Some(before));
-                self.remote.reload();
+        if let Ok(fields) = parse(field, value) {
+            let patched = self.patch(self.path(""), fields);
+            in_turn(async move { _ = self.toasts.report(patched.await) });
+        }
+    }
+
+    /// Shows `fields` at once, and sends them when it is awaited.
+    fn patch(self, path: String, fields: TaskFields) -> impl Future<Output = api::Result<Written<Card>>> {
+        self.unanswered.try_update(|all| all.push(fields.clone()));
+        async move {
+            let answer = api::patch::<Written<Card>>(&path, &fields).await;
+            if let (Ok(written), Some(Some(task))) = (&answer, self.stored.try_get_untracked())
+                && task.card.version < written.value.version
+            {
+                self.stored.set(Some(Task { card: written.value.clone(), ..foresee(task, &fields) }));
             }
-        });
+            self.unanswered
+                .try_update(|all| all.iter().position(|it| *it == fields).map(|at| all.remove(at)));
+            answer
+        }
     }
 }
 
-fn adopt(task: &mut Task, card: &Card) {
-    if card.version > task.card.version {
-        task.card = card.clone();
-    }
+/// Answers overtake one another, so an older version is dropped.
+fn adopt(stored: RwSignal<Option<Task>>, task: Task) {
+    stored.try_update(|stored| {
+        if stored.as_ref().is_none_or(|known| known.card.version <= task.card.version) {
+            *stored = Some(task);
+        }
+    });
 }
 
 /// The task as it will look once `fields` are saved.
