@@ -208,6 +208,7 @@ fn a_finished_turn_an_error_and_a_question_show_until_the_next_prompt() {
 fn a_call_whose_mask_could_hide_code_cannot_be_allowed() {
     let server = Server::shop("");
     let agent = Agent::claude(&server, "h1").with(ATTENDED);
+    let run = |input| json!({ "tool_name": "mcp__shell__run", "tool_input": input });
     let calls = [
         (bash("grep -l '-----BEGIN RSA PRIVATE KEY-----' *.pem && rm -r build"), false),
         (bash(r#"DB_PASSWORD="a1$(touch hidden)" ls"#), false),
@@ -215,6 +216,13 @@ fn a_call_whose_mask_could_hide_code_cannot_be_allowed() {
         (bash("echo http://a:b;./hidden.sh;x@host"), false),
         (bash(r#"DB_PASSWORD="hunter2hunter2" make"#), true),
         (json!({ "tool_name": "mcp__db__open", "tool_input": { "password": "hunter2 and more" } }), true),
+        (run(json!({ "args": ["tool", "--password", "hunter2"] })), true),
+        (run(json!({ "args": ["mysql", "-h", "db", "-phunter2"] })), true),
+        (run(json!({ "args": ["sh", "-c", "cd /\nsshpass -p \"hunter2 $(id)\" ssh x"] })), false),
+        (run(json!({ "args": ["tool", "--token", "hunter2;./hidden.sh"] })), true),
+        (run(json!({ "steps": [{ "login": { "user": "bob", "password": "hunter2" } }] })), true),
+        (run(json!({ "headers": { "Authorization": "Bearer hunter2" } })), true),
+        (run(json!({ "env": { "API_TOKEN": "hunter2hunter2" } })), true),
     ];
     for (call, can_be_allowed) in calls {
         held(&server, &agent, call.clone(), |holdup| {

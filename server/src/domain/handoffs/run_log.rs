@@ -15,7 +15,7 @@ use crate::{
     agents::output::{self, Event},
     domain::{
         App,
-        secrets::{self, Scan},
+        secrets::{self, Hidden, Scan},
     },
     error::Result,
 };
@@ -61,10 +61,9 @@ impl Log {
 
     fn mask(&mut self, line: &str) -> String {
         if let Ok(mut event @ Value::Object(_)) = serde_json::from_str(line) {
-            return if secrets::mask_json(&mut event, Scan::Thorough) {
-                format!("{event}\n")
-            } else {
-                line.into()
+            return match secrets::mask_json(&mut event, Scan::Thorough) {
+                Hidden::Nothing => line.into(),
+                Hidden::Words | Hidden::More => format!("{event}\n"),
             };
         }
         let was_in_key = self.is_in_key;

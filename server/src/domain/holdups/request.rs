@@ -6,7 +6,7 @@ use serde_json::Value;
 use shared::{Choice, Holdup, HoldupKind, Part, Ruling, SessionId, excerpt, limits};
 
 use crate::{
-    domain::secrets::{self, Scan},
+    domain::secrets::{self, Hidden, Scan},
     json::Object,
 };
 
@@ -59,18 +59,18 @@ impl Request {
         ruling: &Ruling,
         can_answer: bool,
     ) -> Holdup {
+        let mut input = self.input.clone();
+        let hidden = input.iter_mut().map(|(name, it)| secrets::mask_member(name, it, Scan::Thorough)).max();
         let mut parts = match kind {
-            HoldupKind::Question => self.questions(),
-            _ => self
-                .input
+            HoldupKind::Question => questions(&input),
+            _ => input
                 .iter()
                 .sorted_by_key(|(name, _)| *name != "command")
                 .map(|(name, value)| part(name, value))
                 .collect(),
         };
         let fits = parts.iter().map(|part| part.text.len()).sum::<usize>() <= limits::RESULT;
-        let is_whole =
-            fits && self.input.iter().all(|(name, value)| secrets::hides_only_words(&named(name, value)));
+        let is_whole = fits && hidden != Some(Hidden::More);
         for part in parts.iter_mut().filter(|part| !fits && part.text.len() > limits::NOTE) {
             part.text = format!("{}…", &part.text[..part.text.floor_char_boundary(limits::NOTE)]);
         }
@@ -92,32 +92,22 @@ impl Request {
             ..super::blank(kind, session)
         }
     }
-
-    fn questions(&self) -> Vec<Part> {
-        let items = |list: Option<&Value>| list.and_then(Value::as_array).cloned().unwrap_or_default();
-        let words = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let question = |it: &Value| {
-            let options = items(it.get("options"))
-                .into_iter()
-                .map(|option| format!("• {}: {}", words(&option["label"]), words(&option["description"])));
-            part("", &[words(&it["question"])].into_iter().chain(options).join("\n").into())
-        };
-        items(self.input.get("questions")).iter().map(question).collect()
-    }
 }
 
-/// A value's name may be all that gives it away.
-fn named(name: &str, value: &Value) -> String {
-    format!("{name}: {}", value.as_str().map_or_else(|| format!("{value:#}"), Into::into))
+fn questions(input: &Object) -> Vec<Part> {
+    let items = |list: Option<&Value>| list.and_then(Value::as_array).cloned().unwrap_or_default();
+    let words = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let question = |it: &Value| {
+        let options = items(it.get("options"))
+            .into_iter()
+            .map(|option| format!("• {}: {}", words(&option["label"]), words(&option["description"])));
+        part("", &[words(&it["question"])].into_iter().chain(options).join("\n").into())
+    };
+    items(input.get("questions")).iter().map(question).collect()
 }
 
 fn part(name: &str, value: &Value) -> Part {
-    // Narrower than what a stand refuses: `key` may well say which thing a call deletes.
-    let is_a_secret = value.is_string()
-        && ["password", "passphrase"].iter().any(|word| name.to_lowercase().ends_with(word));
-    let named = if is_a_secret { secrets::MASK.into() } else { named(name, value) };
-    let masked = secrets::mask(&named, Scan::Thorough);
-    let text = masked.strip_prefix(&format!("{name}: ")).unwrap_or(&masked);
+    let text = value.as_str().map_or_else(|| format!("{value:#}"), Into::into);
     Part { name: excerpt(name, limits::NAME), text: text.chars().map(visible).collect() }
 }
 

@@ -2,19 +2,17 @@
 //! No value that is found here goes into an error, an event or the log.
 
 mod detectors;
+mod in_json;
 mod reference;
 
-use std::{
-    borrow::Cow,
-    ops::{BitOr, Range},
-};
+use std::{borrow::Cow, ops::Range};
 
 use itertools::Itertools;
 use regex::Regex;
-use serde_json::Value;
 use shared::excerpt;
 
 use self::detectors::{BY_NAME, DETECTORS, Detector};
+pub use self::in_json::{Hidden, mask_json, mask_member};
 use crate::error::{Error, Result};
 
 pub const MASK: &str = "[secret]";
@@ -95,44 +93,19 @@ pub fn keep(text: &str, max: usize) -> String {
 }
 
 pub fn mask(text: &str, scan: Scan) -> Cow<'_, str> {
-    let places = findings(text, scan).map(|(_, place)| place).sorted_by_key(|place| place.start);
+    cover(text, findings(text, scan).map(|(_, place)| place))
+}
+
+/// Places that overlap get one mask.
+fn cover(text: &str, places: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {
     let (mut masked, mut copied) = (String::new(), 0);
-    for place in places {
+    for place in places.sorted_by_key(|place| place.start) {
         if place.start >= copied {
             masked.extend([&text[copied..place.start], MASK]);
         }
         copied = copied.max(place.end);
     }
     if copied == 0 { text.into() } else { (masked + &text[copied..]).into() }
-}
-
-/// Whether `mask` hides only single words, so that whoever reads the rest still sees all that the text does.
-pub fn hides_only_words(text: &str) -> bool {
-    let is_a_word =
-        |hidden: &str| hidden.chars().all(|c| c.is_alphanumeric() || "_-+/=.:@%~,!#^".contains(c));
-    findings(text, Scan::Thorough).map(|(_, place)| &text[place]).all(|hidden| {
-        let unquoted =
-            ['"', '\''].into_iter().find_map(|quote| hidden.strip_prefix(quote)?.strip_suffix(quote));
-        is_a_word(unquoted.unwrap_or(hidden))
-    })
-}
-
-/// Masks each string by itself, which keeps the JSON whole. Returns whether any held a secret.
-pub fn mask_json(value: &mut Value, scan: Scan) -> bool {
-    match value {
-        Value::String(text) => match mask(text, scan) {
-            Cow::Borrowed(_) => false,
-            Cow::Owned(masked) => {
-                *text = masked;
-                true
-            }
-        },
-        Value::Array(items) => items.iter_mut().map(|item| mask_json(item, scan)).fold(false, BitOr::bitor),
-        Value::Object(members) => {
-            members.values_mut().map(|it| mask_json(it, scan)).fold(false, BitOr::bitor)
-        }
-        _ => false,
-    }
 }
 
 #[cfg(test)]
