@@ -203,3 +203,18 @@ fn a_worktree_with_a_repository_in_it_stays() {
     shop.sandbox.git("shop", &format!("merge {}", made["checkout"]["branch"].as_str().unwrap()));
     shop.act(&made, "remove-worktree").expect(409).text.has("the repository lib/");
 }
+
+#[test]
+fn a_worktree_stays_while_it_holds_ignored_files_that_no_tool_makes_again() {
+    let shop = Shop::new("");
+    shop.sandbox.write("shop/.git/info/exclude", "node_modules\ntarget\n*.sqlite\n");
+    shop.client(
+        "codex",
+        "mkdir node_modules target && touch node_modules/a target/CACHEDIR.TAG src/dev.sqlite",
+    );
+    let made = shop.hand_off(json!({ "worktree": true, "auto_spawn": true }));
+    shop.act(&made, "remove-worktree").expect(409).text.has("such as src/dev.sqlite. ").has("clean -fdX");
+
+    std::fs::remove_file(format!("{}/src/dev.sqlite", made["checkout"]["path"].as_str().unwrap())).unwrap();
+    shop.act(&made, "remove-worktree").expect(200);
+}

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
 use shared::{Assignment, Checkout, Envelope, HandoffId};
 
 use super::scope::Listing;
@@ -14,6 +15,8 @@ use crate::{
     error::{Error, Result},
     git::Git,
 };
+
+const REBUILT: [&str; 5] = ["node_modules", "__pycache__", ".venv", ".next", ".DS_Store"];
 
 /// It starts from the folder's last commit, without what is uncommitted there.
 pub async fn add(app: &App, id: &HandoffId, assignment: &Assignment) -> Result<Checkout> {
@@ -55,11 +58,18 @@ pub async fn remove(envelope: &Envelope) -> Result<()> {
                 .run(&["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty"])
                 .await?;
             ensure!(changes.is_empty(), "it holds uncommitted work. Run its merge command first");
-            if let Some(nested) = Listing::of(&own).await?.nested.first() {
+            let listing = Listing::of(&own).await?;
+            if let Some(nested) = listing.nested.first() {
                 bail!(
                     "it holds the repository {nested}, whose work would go with it. Save that, then use `git worktree remove --force`"
                 );
             }
+            let kept = listing.ignored.iter().filter(|path| !is_rebuilt(own.folder, path)).take(5).join(", ");
+            ensure!(
+                kept.is_empty(),
+                "it holds files that git ignores, such as {kept}. Save what you need, then run `git -C {} clean -fdX`",
+                shlex::try_quote(&checkout.path)?
+            );
             tip = own.run(&["rev-parse", "HEAD"]).await?;
         }
         let unmerged = origin.run(&["rev-list", "--ignore-missing", "-1", &tip, "--not", "HEAD"]).await?;
@@ -70,4 +80,10 @@ pub async fn remove(envelope: &Envelope) -> Result<()> {
         anyhow::Ok(())
     };
     removed.await.map_err(|error| Error::conflict(format!("The worktree stays, because {error:#}.")))
+}
+
+/// Whether what git ignores at `path` is something that a tool makes again.
+fn is_rebuilt(root: &Path, path: &str) -> bool {
+    let name = Path::new(path).file_name().unwrap_or_default();
+    REBUILT.iter().any(|it| name == *it) || root.join(path).join("CACHEDIR.TAG").is_file()
 }
