@@ -110,3 +110,13 @@ fn bash_completes_a_command_and_its_flags() {
     let ran = Ran::from(&mut sandbox.command_of(&which::which("bash").unwrap(), &["-c", script]));
     assert_eq!(ran.stdout, "--print\n");
 }
+
+#[test]
+fn a_reader_that_leaves_early_is_no_error() {
+    let sandbox = Sandbox::new("");
+    for args in [&["token"][..], &["completions", "bash"], &["doctor"], &["stop"]] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let ran = Ran::from(sandbox.command(args).stdout(closed));
+        assert_eq!((ran.code, ran.stderr), (sandbox.run(args).code, String::new()), "{args:?}");
+    }
+}

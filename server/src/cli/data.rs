@@ -2,6 +2,7 @@
 
 use std::path::{Path, absolute};
 
+use anstream::println;
 use anyhow::{Context, Result, ensure};
 
 use super::serve::start_logging;

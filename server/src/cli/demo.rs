@@ -1,5 +1,6 @@
 //! `relaybay demo`.
 
+use anstream::println;
 use anyhow::Result;
 
 use super::serve::{print_addresses, start_logging};

@@ -2,6 +2,7 @@
 
 use std::{os::unix::fs::PermissionsExt, process::ExitCode};
 
+use anstream::println;
 use anyhow::{Result, anyhow, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};

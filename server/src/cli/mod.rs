@@ -1,4 +1,4 @@
-//! The command line, a file a subcommand.
+//! The command line, a file a subcommand. They print with `anstream`, which lets a reader such as `head` leave early.
 
 mod data;
 mod demo;
@@ -88,7 +88,9 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Restore { file } => data::restore(&home, &file)?,
         Command::Export { folder } => data::export(&home, &folder)?,
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Cli::command(), "relaybay", &mut std::io::stdout())
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "relaybay", &mut script);
+            anstream::print!("{}", String::from_utf8(script)?);
         }
         Command::Demo(args) => demo::run(&args)?,
     }

@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, stderr, stdout};
 
+use anstream::println;
 use anyhow::Result;
 use shared::Role;
 use tracing_subscriber::EnvFilter;

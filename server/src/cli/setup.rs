@@ -1,5 +1,6 @@
 //! `relaybay setup`.
 
+use anstream::println;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use shared::{Client, Integration};

@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anstream::println;
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Signal, kill_process};
 

@@ -1,5 +1,6 @@
 //! `relaybay token`.
 
+use anstream::println;
 use anyhow::Result;
 use shared::Role;
 
