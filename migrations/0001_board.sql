@@ -120,7 +120,7 @@ CREATE TABLE task (
     restored_at     TEXT
 ) STRICT;
 CREATE INDEX task_listed ON task (project_id, stage_rank, priority DESC, position, archived_at);
-CREATE INDEX task_put_away ON task (project_id, coalesce(archived_at, closed_at)) WHERE coalesce(archived_at, closed_at) IS NOT NULL;
+CREATE INDEX task_put_away ON task (project_id, archived_at, closed_at) WHERE coalesce(archived_at, closed_at) IS NOT NULL;
 CREATE INDEX task_of_session ON task (session_id) WHERE session_id IS NOT NULL;
 
 -- A stretch of time that has ended, for Insights: a task's stay in a stage, or a wait for the owner.

@@ -26,7 +26,8 @@ CREATE TABLE handoff (
     envelope       TEXT NOT NULL
 ) STRICT;
 CREATE INDEX handoff_by_age ON handoff (created_at);
-CREATE INDEX handoff_by_status ON handoff (status, created_at);
+-- With all that says to whom one is offered, so that passing over the others reads no row.
+CREATE INDEX handoff_by_status ON handoff (status, created_at, number, is_history, target, project_id, place);
 CREATE INDEX handoff_with_usage ON handoff (project_id, created_at) WHERE summary ->> 'usage' IS NOT NULL;
 CREATE INDEX handoff_of_task ON handoff (task_id) WHERE task_id IS NOT NULL;
 CREATE INDEX handoff_for_owner ON handoff (created_at) WHERE needs_owner;

@@ -41,6 +41,8 @@ CREATE TABLE note (
     body          TEXT NOT NULL
 ) STRICT;
 CREATE INDEX note_of_project ON note (project_id, superseded_by IS NOT NULL);
+-- A search asks this of every note that matches, and the table's rows are long.
+CREATE INDEX note_current ON note (id, scope, superseded_by) WHERE superseded_by IS NULL;
 
 CREATE TABLE block (
     id          INTEGER PRIMARY KEY NOT NULL,

@@ -1,6 +1,6 @@
 //! The floors, and the command line.
 
-use std::process::Command;
+use std::{fs, process::Command};
 
 use futures::executor::block_on;
 use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
@@ -31,6 +31,16 @@ pub fn all(bench: &mut Bench, Corpus { server, .. }: &Corpus) {
     bench.time("CLI open --print", Some(PROCESS), || (), |()| run(&["open", "--print"]));
     bench.time("CLI setup", Some(PROCESS), || (), |()| server.sandbox.run(&["setup"]));
     bench.time("CLI doctor", Some(PROCESS), || (), |()| server.sandbox.run(&["doctor"]));
+
+    let vacant = |name: &str| {
+        let path = server.sandbox.path(name);
+        _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
+    };
+    bench.time("CLI backup", None, || vacant("all.tar"), |()| run(&["backup", "all.tar"]));
+    let backed_up = || (vacant("restored"), server.sandbox.run(&["backup", "all.tar"]));
+    bench.time("CLI restore", None, backed_up, |_| run(&["restore", "all.tar", "--home", "restored"]));
+    bench.time("CLI export", None, || vacant("exported"), |()| run(&["export", "exported"]));
+
     let first_answer = |_| Bridge::start(&mut server.sandbox.command(&["mcp"])).call("rules_get", json!({}));
     bench.time(
         "CLI mcp until its first answer, with no server running",

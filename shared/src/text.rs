@@ -19,12 +19,15 @@ impl From<String> for Markdown {
 
 /// The start of `text` on one line of at most `max` characters, with `…` where it was cut.
 pub fn excerpt(text: &str, max: usize) -> String {
-    let spaced = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
-    let mut rest = spaced.skip(1);
-    let mut line: String = rest.by_ref().take(max).collect();
-    if rest.next().is_some() {
-        line.pop();
-        line.push('…');
+    let (mut line, mut room) = (String::new(), max);
+    for part in text.split_whitespace().flat_map(|word| [" ", word]).skip(1) {
+        let Some(left) = room.checked_sub(part.chars().count()) else {
+            line.extend(part.chars().take(room));
+            line.pop();
+            return line + "…";
+        };
+        line += part;
+        room = left;
     }
     line
 }
@@ -37,6 +40,7 @@ mod tests {
     fn an_excerpt_is_one_line_counted_in_characters() {
         assert_eq!(excerpt(" two\n\tlines ", 9), "two lines");
         assert_eq!(excerpt("一二三四五", 4), "一二三…");
+        assert_eq!(excerpt("two lines", 3), "tw…");
         assert_eq!(excerpt("", 4), "");
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn unknown(id: NoteId) -> Error {
 }
 
 /// Newest first.
-pub(super) async fn load(db: &mut SqliteConnection, ids: &[NoteId]) -> Result<Vec<Note>> {
+async fn load(db: &mut SqliteConnection, ids: &[NoteId]) -> Result<Vec<Note>> {
     let now = clock::now();
     let rows = sqlx::query!(
         r#"SELECT note.*, (SELECT slug FROM project WHERE id = project_id) AS "project?: Slug" FROM note

@@ -1,10 +1,10 @@
 //! The notes that a new one may repeat, by the words of their titles.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
 
 use itertools::Itertools;
 use shared::{ItemKind, Note, NoteId};
-use sqlx::SqliteConnection;
+use sqlx::{SqliteConnection, types::Json};
 
 use super::{read, write::Shelf};
 use crate::{
@@ -51,17 +51,29 @@ pub async fn candidates(db: &mut SqliteConnection, shelf: &Shelf, title: &str) -
         .into_iter()
         .map(|(_, id)| NoteId(id))
         .collect_vec();
-    let compared = read::load(db, &ids).await?.into_iter().filter(|note| shelf.holds(note)).map(|note| {
+    let titles = sqlx::query!(
+        r#"SELECT id AS "id!", title FROM note WHERE id IN (SELECT value FROM json_each(?)) AND +project_id IS ? AND role IS ?
+           ORDER BY id DESC"#,
+        Json(ids),
+        shelf.project_id,
+        shelf.role,
+    );
+    let compared = titles.fetch_all(&mut *db).await?.into_iter().map(|note| {
         let theirs = stems(&note.title);
-        let [both, either] = [own.intersection(&theirs).count(), own.union(&theirs).count()];
-        Candidate { note, similarity: both as f64 / either as f64 }
+        let both = own.intersection(&theirs).count();
+        (note.id, both as f64 / (own.len() + theirs.len() - both) as f64)
     });
-    let alike = compared.filter(|candidate| candidate.similarity > 0.0);
-    Ok(alike.sorted_by(|a, b| b.similarity.total_cmp(&a.similarity)).take(MOST_SHOWN).collect())
+    let alike = compared.filter(|(_, similarity)| *similarity > 0.0).sorted_by(|a, b| b.1.total_cmp(&a.1));
+    let mut candidates = Vec::new();
+    for (id, similarity) in alike.take(MOST_SHOWN) {
+        candidates.push(Candidate { note: read::find(db, id).await?, similarity });
+    }
+    Ok(candidates)
 }
 
 fn stems(title: &str) -> HashSet<String> {
-    let telling = search::words(title).filter(|word| !STOP_WORDS.split(' ').contains(&&*word.folded()));
+    static IGNORED: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    let telling = search::words(title).filter(|word| !IGNORED.contains(&*word.folded()));
     let stems = |word: &search::Word| match word.is_unspaced && word.pairs().next().is_some() {
         true => word.pairs().map(String::from).collect(),
         false => vec![word.stem().into_owned()],

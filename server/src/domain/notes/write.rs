@@ -34,7 +34,7 @@ pub(super) struct Shelf {
     pub scope: NoteScope,
     pub project_id: Option<ProjectId>,
     project: Option<Slug>,
-    role: Option<String>,
+    pub role: Option<String>,
 }
 
 struct Checked {
@@ -155,7 +155,7 @@ pub async fn update(
 }
 
 impl Shelf {
-    pub fn holds(&self, note: &Note) -> bool {
+    fn holds(&self, note: &Note) -> bool {
         (&self.project, &self.role) == (&note.project, &note.role)
     }
 }

@@ -107,8 +107,8 @@ pub(super) async fn ranked(
            WHERE search MATCH ?1 AND ?2 >> (rowid & 15) & 1
              AND (?3 IS NULL OR rowid >> 40 = ?3 OR rowid >> 40 = 0 AND rowid & 15 = 0)
              AND CASE rowid & 15
-                 WHEN 0 THEN (SELECT superseded_by IS NULL AND scope = coalesce(?4, scope)
-                              FROM note WHERE id = search.rowid >> 4 & 0xFFFFFFFFF)
+                 WHEN 0 THEN (SELECT scope = coalesce(?4, scope) FROM note INDEXED BY note_current
+                              WHERE id = search.rowid >> 4 & 0xFFFFFFFFF AND superseded_by IS NULL)
                  WHEN 1 THEN (SELECT (?5 OR superseded_by IS NULL) AND (?6 IS NULL OR task_id IS ?6)
                               FROM decision WHERE id = search.rowid >> 4 & 0xFFFFFFFFF)
                  ELSE 1 END

@@ -1,7 +1,12 @@
 //! Text as the terms by which it is found: folded words, their stems, and pairs of letters in
 //! scripts that have no spaces. What is indexed and what is asked both come through `words`.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, hash_map::Entry},
+    ops::Range,
+    sync::LazyLock,
+};
 
 use icu_properties::{CodePointMapData, props::Script};
 use itertools::Itertools;
@@ -24,6 +29,11 @@ pub struct Word<'a> {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    split(text).map(|(at, typed)| Word::new(at, typed))
+}
+
+/// Each word as it was typed, and where it starts.
+fn split(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut letters = text.char_indices().peekable();
     std::iter::from_fn(move || {
         let (at, first) = letters.find(|(_, c)| c.is_alphanumeric())?;
@@ -37,30 +47,45 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
                 || !c.is_ascii() && is_combining_mark(c)
         };
         while letters.next_if(goes_on).is_some() {}
-        let word = &text[at..letters.peek().map_or(text.len(), |(end, _)| *end)];
-        let word = if is_unspaced { word } else { &word[..word.floor_char_boundary(LONGEST_WORD)] };
-        Some(Word { at, typed: word, plain: plain(word), is_unspaced })
+        Some((at, &text[at..letters.peek().map_or(text.len(), |(end, _)| *end)]))
     })
 }
 
-/// What the index is given for `text`.
+/// What the index is given for `text`. Stemming is most of the work, so a word that comes again is copied.
 pub fn terms(text: &str) -> String {
-    let mut terms = String::with_capacity(text.len() * 3 / 2);
-    for word in words(text) {
-        if word.is_unspaced {
-            // With the last letter alone, each letter starts a term, and so is found as a prefix.
-            word.pairs().chain(word.last_letter()).for_each(|pair| terms.extend([pair, " "]));
-        } else {
-            let (folded, stem) = (word.folded(), word.stem());
-            terms.extend([&*folded, " "]);
-            terms.extend([&*stem, " "].into_iter().filter(|_| stem != folded));
-            word.tails().for_each(|tail| terms.extend([&*tail, " "]));
+    let (mut terms, mut seen) = (String::with_capacity(text.len() * 3 / 2), HashMap::<_, Range<_>>::new());
+    for (at, typed) in split(text) {
+        match seen.entry(typed) {
+            Entry::Occupied(earlier) => terms.extend_from_within(earlier.get().clone()),
+            Entry::Vacant(first) => {
+                let start = terms.len();
+                Word::new(at, typed).add_to(&mut terms);
+                first.insert(start..terms.len());
+            }
         }
     }
     terms
 }
 
-impl Word<'_> {
+impl<'a> Word<'a> {
+    fn new(at: usize, typed: &'a str) -> Self {
+        let is_unspaced = typed.starts_with(has_no_spaces);
+        let typed = if is_unspaced { typed } else { &typed[..typed.floor_char_boundary(LONGEST_WORD)] };
+        Self { at, typed, plain: plain(typed), is_unspaced }
+    }
+
+    fn add_to(&self, terms: &mut String) {
+        if self.is_unspaced {
+            // With the last letter alone, each letter starts a term, and so is found as a prefix.
+            self.pairs().chain(self.last_letter()).for_each(|pair| terms.extend([pair, " "]));
+        } else {
+            let (folded, stem) = (self.folded(), self.stem());
+            terms.extend([&*folded, " "]);
+            terms.extend([&*stem, " "].into_iter().filter(|_| stem != folded));
+            self.tails().for_each(|tail| terms.extend([&*tail, " "]));
+        }
+    }
+
     pub fn folded(&self) -> Cow<'_, str> {
         without_breve(Cow::Borrowed(&self.plain))
     }

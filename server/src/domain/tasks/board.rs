@@ -34,11 +34,15 @@ pub async fn archived(app: &App, project: &str, window: Window) -> Result<Page<C
     let db = &mut *app.store.snapshot().await?;
     let cards = sqlx::query_as_unchecked!(
         CardRow,
-        "SELECT * FROM card
-         WHERE project_id = ?1 AND coalesce(archived_at, closed_at) IS NOT NULL
-           AND (archived_at IS NOT NULL
-                OR closed_at < ?2 AND coalesce(restored_at < ?2, TRUE) AND (tracker_logged OR NOT ?3))
-         ORDER BY coalesce(archived_at, closed_at) DESC LIMIT ?4 OFFSET ?5",
+        "WITH put_away AS NOT MATERIALIZED (
+             SELECT * FROM task WHERE project_id = ?1 AND coalesce(archived_at, closed_at) IS NOT NULL
+         ), page AS (
+             SELECT id, archived_at AS at FROM put_away WHERE archived_at IS NOT NULL
+             UNION ALL SELECT id, closed_at FROM put_away
+             WHERE archived_at IS NULL AND closed_at < ?2 AND coalesce(restored_at < ?2, TRUE) AND (tracker_logged OR NOT ?3)
+             ORDER BY at DESC LIMIT ?4 OFFSET ?5
+         )
+         SELECT card.* FROM page CROSS JOIN card USING (id) ORDER BY at DESC, id DESC",
         projects::find(db, project).await?.id,
         clock::days_ago(app.settings.done_window_days),
         app.settings.require_tracker_log,
