@@ -122,3 +122,14 @@ test('a key or click meant for one thing does not accept the plan that takes its
   await expect(page.getByRole('region', { name: 'Snoozed' })).toContainText('Two');
   expect(await agent.call('plan_get', { task: 'acme-shop-2' })).toContain('Status: draft');
 });
+
+test('the first row is selected, though a later one has loaded sooner', async ({ page, owner, agent }) => {
+  await agent.call('task_update', { task, waiting_on: 'owner' });
+  await agent.call('policy_propose', { scope: 'global', patch: { guard: { mode: 'log' } }, reason: 'Less noise' });
+  await page.route('**/v1/inbox', async (route) => {
+    await expect(page).toHaveTitle(/^\(1\)/);
+    await route.continue();
+  });
+  await owner.visit('/inbox');
+  await expect(owner.row(task)).toContainClass('selected');
+});

@@ -99,6 +99,26 @@ test('proposals show in the Inbox as a before and after, and are accepted or rej
   expect(await agent.call('environments_get', { project: 'acme-shop' })).toMatch(/guard mode block.*acme-live/s);
 });
 
+test('proposals are walked and answered by key, but none is accepted before it could be seen', async ({ owner, page, agent }) => {
+  await agent.call('policy_propose', { scope: 'global', patch: { guard: { mode: 'log' } }, reason: 'Less noise' });
+  await agent.call('environment_propose', { project: 'acme-shop', change: LIVE, reason: 'The cluster' });
+  const now = Date.now();
+  await page.clock.setFixedTime(now);
+  await owner.visit('/inbox');
+  const [policy, stand] = [page.locator('[data-proposal="1"]'), page.locator('[data-proposal="2"]')];
+  await expect(policy).toContainClass('selected');
+  await owner.press('j', 'a', 'k', 'r');
+  await page.keyboard.type('Keep blocking');
+  await page.keyboard.press('Control+Enter');
+  await expect(policy).toBeHidden();
+  await expect(stand).toContainClass('selected');
+
+  await page.clock.setFixedTime(now + 1000);
+  await owner.press('a');
+  await expect(page.getByText('Nothing needs you')).toBeVisible();
+  expect(await agent.call('environments_get', { project: 'acme-shop' })).toMatch(/guard mode block.*acme-live/s);
+});
+
 test('a layer is edited as text, refused by its path, and reset by the key', async ({ owner, page }) => {
   await owner.visit('/settings/policy');
   const source = page.getByLabel('This layer as JSON');

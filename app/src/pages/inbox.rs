@@ -15,7 +15,7 @@ use crate::{
         loaded::Loaded,
         page::{Empty, Header},
         panel::has_panel,
-        proposal::Proposals,
+        proposal::ProposalCard,
         reveal::Reveal,
         session::row::SessionRow,
         task::task_panel,
@@ -49,7 +49,8 @@ pub fn InboxPage() -> impl IntoView {
 
     // The selection stays with its task as rows come and go, and passes to the next when that leaves.
     Effect::new(move |place: Option<usize>| {
-        let (due, now) = (due.get(), selected.get());
+        // Rows that load before the tasks must not take it from those above them.
+        let (due, now) = (if inbox.remote.is_done() { due.get() } else { Vec::new() }, selected.get());
         let place = due
             .iter()
             .position(|task| Some(task) == now.as_ref())
@@ -84,6 +85,7 @@ pub fn InboxPage() -> impl IntoView {
             RowId::Holdup(id) => {
                 inbox.holdup(id).map(|holdup| view! { <HoldupRow holdup selected /> }.into_any())
             }
+            &RowId::Proposal(id) => Some(view! { <ProposalCard id selected /> }.into_any()),
         });
         let heading = Memo::new(move |_| heading_above(&inbox.rows.read(), &id));
         view! { {move || heading.get().map(|title| view! { <h2 class="group">{title}</h2> })} {row} }
@@ -104,7 +106,6 @@ pub fn InboxPage() -> impl IntoView {
                 <For each=move || inbox.sessions.get() key=|id| *id let:id><SessionRow id /></For>
                 <h2 class="group" hidden=move || inbox.handoffs.ids().is_empty()>"Handoffs"</h2>
                 <For each=move || inbox.handoffs.ids() key=Clone::clone children=handoff_row />
-                <Proposals concerns=|_: &_| true />
                 <Show when=move || inbox.count() == 0 && due.read().is_empty()>
                     <Empty title="Nothing needs you">
                         "Permissions, questions, plans, reviews and replies will show up here. "

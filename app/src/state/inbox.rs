@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use leptos::prelude::*;
 use shared::{
-    Card, Holdup, Holdups, InboxDetail, InboxRow, LiveEvent, Proposal, Reason, Session, SessionId,
-    StreamMessage, TaskId,
+    Card, Holdup, Holdups, InboxDetail, InboxRow, LiveEvent, Proposal, ProposalId, Reason, Session,
+    SessionId, StreamMessage, TaskId,
 };
 
 use super::{clock::Clock, handoffs::Handoffs, live::Live, remote::Remote, sessions::Sessions};
@@ -28,6 +28,7 @@ pub struct Listed {
 pub enum RowId {
     Task(TaskId),
     Holdup(String),
+    Proposal(ProposalId),
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +83,7 @@ impl Inbox {
         });
         let with_replies = Memo::new(move |_| sessions.ids(|session: &Session| session.unread_replies > 0));
         // A proposal's before and after depends on how the stands are now.
-        let proposals = RwSignal::new(Vec::new());
+        let proposals = RwSignal::new(Vec::<Proposal>::new());
         Remote::reloading(
             "/proposals".into(),
             move |all| proposals.set(all),
@@ -98,7 +99,11 @@ impl Inbox {
                 asked.reload();
             }
         });
-        let rows = Memo::new(move |_| arrange(&listed.read(), &entries.read(), &holdups.read().open));
+        let rows = Memo::new(move |_| {
+            let mut rows = arrange(&listed.read(), &entries.read(), &holdups.read().open);
+            rows.extend(proposals.read().iter().map(|it| (RowId::Proposal(it.id), false)));
+            rows
+        });
         Self {
             holdups,
             rows,
@@ -120,10 +125,7 @@ impl Inbox {
     }
 
     pub fn count(self) -> usize {
-        self.rows.read().len()
-            + self.sessions.read().len()
-            + self.proposals.read().len()
-            + self.handoffs.page.read().items.len()
+        self.rows.read().len() + self.sessions.read().len() + self.handoffs.page.read().items.len()
     }
 }
 

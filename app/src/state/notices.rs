@@ -66,8 +66,8 @@ pub fn watch() {
         let listed = inbox.listed.get();
         let tasks =
             listed.iter().flat_map(|row| row.due.iter().map(|reason| (RowId::Task(row.task), Some(*reason))));
-        let holdups = inbox.rows.get().into_iter().filter(|(row, _)| matches!(row, RowId::Holdup(_)));
-        let due: Due = tasks.chain(holdups.map(|(row, _)| (row, None))).collect();
+        let others = inbox.rows.get().into_iter().filter(|(row, _)| !matches!(row, RowId::Task(_)));
+        let due: Due = tasks.chain(others.map(|(row, _)| (row, None))).collect();
         if let Some(Some(before)) = before {
             notifier.note(&due, &before);
         }
@@ -102,6 +102,10 @@ impl Notifier {
                 RowId::Task(task) => {
                     let card = self.inbox.entry(task)?.card;
                     format!("{}: {} {}", words::reason(reason?), card.key, card.title)
+                }
+                RowId::Proposal(id) => {
+                    let proposals = self.inbox.proposals.read();
+                    format!("Proposal: {}", proposals.iter().find(|it| it.id == id)?.proposed.target())
                 }
                 RowId::Holdup(id) => {
                     let holdup = self.inbox.holdup(&id)?;

@@ -1,19 +1,15 @@
 //! A row for an agent that has stopped: what it asks or said, and the answers that can reach it.
 
-use std::time::Duration;
-
-use leptos::{html, prelude::*};
-use leptos_router::hooks::use_query_map;
+use leptos::prelude::*;
 use shared::{Allowance, Choice, Holdup, HoldupKind, Holdups, Part, Resolution, StandKind, Touch};
 
+use super::cursor::{Cursor, TIME_TO_SEE};
 use crate::{
     api,
     components::{
         ask::Ask,
         button::Button,
         form::{Failure, Submission},
-        keys::{scroll_to, shortcut_when},
-        panel::has_panel,
         session::status::status_line,
         tag::{Tone, tag},
         words,
@@ -25,18 +21,12 @@ use crate::{
     },
 };
 
-/// A key or a click that was meant for the row before must not allow a command unseen.
-const TIME_TO_SEE: Duration = Duration::from_millis(400);
-
 #[component]
 pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl IntoView {
     let Holdup { id, kind, session: session_id, since, tool, folder, parts, touches, choices } = holdup;
-    let (inbox, clock, query) = (expect_context::<Inbox>(), expect_context::<Clock>(), use_query_map());
-    let (own, session) =
-        (StoredValue::new(RowId::Holdup(id.clone())), expect_context::<Sessions>().get(session_id));
-    let (is_selected, element) =
-        (Memo::new(move |_| selected.get() == Some(own.get_value())), NodeRef::<html::Article>::new());
-    Effect::new(move || element.get().filter(|_| is_selected.get()).iter().for_each(|it| scroll_to(it)));
+    let (inbox, clock) = (expect_context::<Inbox>(), expect_context::<Clock>());
+    let session = expect_context::<Sessions>().get(session_id);
+    let cursor = Cursor::new(RowId::Holdup(id.clone()), selected);
     let task = Memo::new(move |_| session.read().as_ref()?.tasks.first().cloned());
     let can_be_woken =
         Memo::new(move |_| session.read().as_ref().is_some_and(|it| it.presence.listening || it.queueable));
@@ -57,19 +47,10 @@ pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl Into
     let (submission, writing, seen) = (Submission::new(), RwSignal::new(false), RwSignal::new(false));
     let choose = move |choice| submission.run(send(choice, None), drop);
     set_timeout(move || _ = seen.try_set(true), TIME_TO_SEE);
-    let selected_at = Memo::new(move |_| is_selected.get().then(js_sys::Date::now));
-    Effect::new(move || _ = selected_at.get());
-    let was_seen = move || {
-        selected_at
-            .get_untracked()
-            .is_some_and(|at| js_sys::Date::now() - at > TIME_TO_SEE.as_secs_f64() * 1e3)
-    };
     let in_words = if choices.read_value().contains(&Choice::Deny) { Choice::Deny } else { Choice::Reply };
-    let listens =
-        move |choice| move || untrack(|| is_selected.get() && offers(choice) && !has_panel(&query.read()));
-    shortcut_when("a", move || listens(Choice::Allow)() && was_seen(), move || choose(Choice::Allow));
-    shortcut_when("r", listens(in_words), move || writing.set(true));
-    shortcut_when("e", listens(Choice::Dismiss), move || choose(Choice::Dismiss));
+    cursor.key("a", move || offers(Choice::Allow) && cursor.has_rested(), move || choose(Choice::Allow));
+    cursor.key("r", move || offers(in_words), move || writing.set(true));
+    cursor.key("e", move || offers(Choice::Dismiss), move || choose(Choice::Dismiss));
 
     let is_a_call = matches!(kind, HoldupKind::Permission | HoldupKind::Guard);
     let (opens, label, action) = match in_words {
@@ -77,7 +58,7 @@ pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl Into
         _ => ("Reply…", "Write to the agent", "Send"),
     };
     view! {
-        <article class="item inbox-row" class:selected=is_selected data-holdup=kind.as_str() node_ref=element on:click=move |_| selected.set(Some(own.get_value()))>
+        <article class="item inbox-row" class:selected=cursor.is_here data-holdup=kind.as_str() node_ref=cursor.element on:click=move |_| cursor.come()>
             <div class="byline">
                 {move || task.get().map(|task| view! {
                     <span class="key">{task.key.0.clone()}</span>
@@ -89,7 +70,7 @@ pub fn HoldupRow(holdup: Holdup, selected: RwSignal<Option<RowId>>) -> impl Into
                     <time>{move || clock.age(&since)}</time>
                 </span>
             </div>
-            <div class="reason" class:has-keys=is_selected>
+            <div class="reason" class:has-keys=cursor.is_here>
                 {is_a_call.then(|| view! { <p class="dim">{tool} {folder.map(|folder| format!(" in {folder}"))} " " {touches.into_iter().map(stand).collect_view()}</p> })}
                 {parts.into_iter().map(|it| part(it, is_a_call)).collect_view()}
                 {(offers(Choice::Deny) && !offers(Choice::Allow)).then(|| view! { <p class="notice">"Part of this call cannot be shown, so it cannot be allowed from here."</p> })}

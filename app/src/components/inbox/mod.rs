@@ -1,16 +1,19 @@
 //! A row of the Inbox: one task, with every reason on it.
 
+mod cursor;
 mod holdup;
 mod reason;
 
-use leptos::{html, prelude::*};
+use leptos::prelude::*;
 use shared::{Reason, TaskId};
 
-pub use self::holdup::{Allowances, HoldupRow};
 use self::reason::ReasonLine;
+pub use self::{
+    cursor::Cursor,
+    holdup::{Allowances, HoldupRow},
+};
 use super::{
     card::review_tag,
-    keys::scroll_to,
     session::status::status_line,
     tag::{Tone, tag},
     words,
@@ -40,9 +43,7 @@ pub fn Row(
         due
     });
     let session = Memo::new(move |_| entry.read().card.session.clone());
-    let (is_selected, element) =
-        (Memo::new(move |_| selected.get() == Some(RowId::Task(id))), NodeRef::<html::Article>::new());
-    Effect::new(move || element.get().filter(|_| is_selected.get()).iter().for_each(|it| scroll_to(it)));
+    let cursor = Cursor::new(RowId::Task(id), selected);
 
     let last_words = Memo::new(move |_| {
         let (session, holdups) = (session.get()?.id, inbox.holdups.read());
@@ -64,11 +65,11 @@ pub fn Row(
     view! {
         <article
             class="item inbox-row"
-            class:selected=is_selected
+            class:selected=cursor.is_here
             data-row=key.0.clone()
-            node_ref=element
-            on:focusin=move |_| selected.set(Some(RowId::Task(id)))
-            on:click=move |_| selected.set(Some(RowId::Task(id)))
+            node_ref=cursor.element
+            on:focusin=move |_| cursor.come()
+            on:click=move |_| cursor.come()
         >
             <div class="byline">
                 <span class="key">{key.0.clone()}</span>
@@ -80,7 +81,7 @@ pub fn Row(
                 </span>
             </div>
             <For each=move || due.get() key=|reason| *reason let:reason>
-                <ReasonLine entry reason writing has_keys=Memo::new(move |_| is_selected.get() && due.read().first() == Some(&reason)) />
+                <ReasonLine entry reason writing has_keys=Memo::new(move |_| cursor.is_here.get() && due.read().first() == Some(&reason)) />
             </For>
             {move || last_words.get().map(|words| view! { <div class="last-said">{holdup::part(words, false)}</div> })}
         </article>
