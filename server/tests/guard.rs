@@ -6,9 +6,13 @@ const GET_PODS: &str = "kubectl --context acme-live get pods";
 
 /// Through `relaybay hook`.
 fn hook(server: &Server, client: &str, command: &str) -> Value {
+    hook_with(server, &["hook", "--client", client], &[], command)
+}
+
+fn hook_with(server: &Server, args: &[&str], variables: &[(&str, &str)], command: &str) -> Value {
     let fields = json!({ "tool_name": "Bash", "tool_input": { "command": command } });
     let event = Agent::claude(server, "h1").payload("PreToolUse", fields);
-    let ran = Ran::from(server.sandbox.feed(&["hook", "--client", client], &[], &event));
+    let ran = Ran::from(server.sandbox.feed(args, variables, &event));
     assert_eq!((ran.code, &*ran.stderr), (0, ""));
     serde_json::from_str(&ran.stdout).unwrap_or_default()
 }
@@ -300,4 +304,48 @@ fn trying_a_command_gives_the_ruling_and_leaves_no_trace() {
         );
     });
     assert_eq!(logged, [""; 0]);
+}
+
+#[test]
+fn a_command_that_names_no_context_goes_to_the_current_one() {
+    let server = Server::guarded();
+    let sandbox = &server.sandbox;
+    sandbox.write(
+        ".kube/config",
+        "\u{feff}apiVersion: v1\r\ncontexts: []\r\ncurrent-context: \"acme-live\" # mine\r\n",
+    );
+    sandbox.write("test.json", r#"{"kind": "Config", "current-context": "acme-test"}"#);
+    sandbox.write("unset.yaml", "current-context: \"\"");
+    let table = [
+        ("deny", "kubectl delete pod x"),
+        ("deny", "kubectl config current-context && sudo kubectl -n shop apply -f a.yaml"),
+        ("deny", "helm upgrade shop ./chart"),
+        ("deny", "KUBECONFIG=~/none:~/unset.yaml:~/.kube/config:~/test.json kubectl delete pod x"),
+        ("deny", "cd ~/.kube && kubectl --kubeconfig config delete pod x"),
+        ("ask", "kubectl $VERB pod x"),
+        ("pass", "kubectl get pods; helm template ./chart; kubectl apply --dry-run=client -f a.yaml"),
+        ("pass", "kubectl --context acme-test delete pod x"),
+        ("pass", "kubectl config use-context acme-test && kubectl delete pod x"),
+        ("pass", "kind create cluster && kubectl apply -f a.yaml"),
+        ("pass", "kubectl config set preferences.colors true"),
+        ("pass", "kubectl --kubeconfig ~/test.json delete pod x"),
+        ("pass", "export KUBECONFIG=~/test.json; helm uninstall shop"),
+        ("pass", "ssh web-test kubectl delete pod x"),
+        ("pass", "minikube kubectl -- delete pod x"),
+    ];
+    let own = sandbox.path("test.json");
+    let check = || {
+        for (expected, command) in table {
+            assert_eq!(decision(&hook(&server, "claude-code", command)), expected, "{command}");
+        }
+        let inherited = [("KUBECONFIG", own.to_str().unwrap())];
+        assert_eq!(decision(&hook_with(&server, &["hook"], &inherited, table[0].1)), "pass");
+    };
+    check();
+    let tried = server.api("POST", "/projects/acme-shop/guard", json!({ "command": table[0].1 })).json();
+    assert_eq!([&tried["decision"], &tried["touches"][0]["matched"]], ["deny", "acme-live"]);
+    let from_afar = ["hook", "--url", &server.url, "--token-file", "home/agent.token"];
+    assert_eq!(decision(&hook_with(&server, &from_afar, &[], table[0].1)), "pass");
+    sandbox.output(&["stop"]);
+    check();
 }

@@ -61,7 +61,7 @@ fn forward(home: &Home, args: &Args, bytes: &[u8]) -> Result<ExitCode> {
     let event: HookEvent = serde_json::from_slice(bytes)?;
     let terminal = terminal(args, &event.hook_event_name);
     let answer = send(home, args, &terminal, bytes, &event.hook_event_name).unwrap_or_else(|_| {
-        let (origin, call) = event.guarded_call(args.client, terminal.attempt)?;
+        let (origin, call) = event.guarded_call(args.client, &terminal)?;
         guarded::answer(&guard::offline::judge(home, &origin, &call), None)
     });
     answer.into_iter().for_each(|answer| println!("{answer}"));
@@ -135,7 +135,8 @@ fn terminal(args: &Args, event: &str) -> Terminal {
     let mut terminal =
         Terminal { remote: args.remote.url.is_some(), no_wake: args.no_wake, ..Terminal::default() };
     if event.contains("ToolUse") {
-        return Terminal { attempt: Some(hex::encode(random_bytes::<8>())), ..terminal };
+        let kubeconfig = guard::own_kubeconfig().filter(|_| !terminal.remote);
+        return Terminal { attempt: Some(hex::encode(random_bytes::<8>())), kubeconfig, ..terminal };
     }
     match args.client {
         Client::ClaudeCode => {

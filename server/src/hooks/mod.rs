@@ -42,7 +42,7 @@ async fn event(
     let client = Client::parse(&client)
         .ok_or_else(|| Error::not_found("Hooks go to /hooks/claude-code or /hooks/codex."))?;
     let name = event.hook_event_name.clone();
-    let call = event.guarded_call(client, terminal.attempt.clone());
+    let call = event.guarded_call(client, &terminal);
     app.handoffs.tracks.note_hook(event.hook_id().unwrap_or_default(), call.as_ref().map(|(_, call)| call));
     _ = held::note(&app, &event);
     if name == "PermissionRequest" {

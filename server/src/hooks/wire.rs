@@ -73,9 +73,10 @@ impl HookEvent {
     }
 
     /// The tool call that is about to be made, if the guard has to see it.
-    pub fn guarded_call(&self, client: Client, attempt: Option<String>) -> Option<(Origin, Call)> {
+    pub fn guarded_call(&self, client: Client, terminal: &Terminal) -> Option<(Origin, Call)> {
         let call = (self.hook_event_name == "PreToolUse").then(|| self.call())??;
-        Some((Origin { client, hook_id: self.session_id.clone(), attempt }, call))
+        let origin = Origin { client, hook_id: self.session_id.clone(), attempt: terminal.attempt.clone() };
+        Some((origin, Call { kubeconfig: terminal.kubeconfig.clone(), ..call }))
     }
 
     pub(super) fn call(&self) -> Option<Call> {

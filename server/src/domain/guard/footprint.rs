@@ -25,7 +25,7 @@ pub struct Footprint {
 
 impl Call {
     pub fn footprint(&self) -> Footprint {
-        let cwd = Path::new(self.cwd.as_deref().unwrap_or("/"));
+        let cwd = Path::new(self.folder());
         let mut footprint = Footprint::default();
         match &self.input {
             Input::Files(paths) if is_one_of(&self.tool, EDITING_TOOLS) => {

@@ -22,6 +22,7 @@ pub use self::{
     journal::{Entry, record, take_up_spool},
     names::{Index, Name},
     own_home::OwnHome,
+    programs::kubeconfig::own_kubeconfig,
 };
 use self::{call::Intent, ruling::Findings};
 use super::{
@@ -70,6 +71,7 @@ pub async fn try_command(app: &App, project: &str, command: String) -> Result<Ru
     let atlas = atlas::current(app).await?;
     let project = super::projects::get(app, project).await?;
     let call = Call::new("Bash", Input::Shell(command), project.repo_path.as_deref().map(real_path));
+    let call = Call { kubeconfig: own_kubeconfig(), ..call };
     Ok(Findings::of(&atlas, read(app, call).await?.1).rule(Some(&project.slug)))
 }
 

@@ -62,6 +62,8 @@ pub struct Terminal {
     pub no_wake: bool,
     /// Tells this run of the command from any other.
     pub attempt: Option<String>,
+    /// The files in which `kubectl` would look up its context.
+    pub kubeconfig: Option<String>,
 }
 
 impl Observation {

@@ -4,6 +4,7 @@ mod clis;
 mod cloud;
 mod databases;
 mod git;
+pub mod kubeconfig;
 mod remote;
 mod scripts;
 pub mod statements;
@@ -11,6 +12,7 @@ mod web;
 
 use std::collections::HashMap;
 
+use self::kubeconfig::Kubeconfig;
 use super::{
     act::{Act, Effect, Rule},
     shell::{self, Command, Reading, Ssh, is_one_of},
@@ -58,11 +60,15 @@ struct Memory {
     planned: HashMap<String, Vec<String>>,
 }
 
-pub fn acts(reading: &Reading) -> Vec<Act> {
+pub fn acts(reading: &Reading, mut kubeconfig: Kubeconfig) -> Vec<Act> {
     let mut memory = Memory::default();
     let mut acts = Vec::new();
     for command in &reading.commands {
         let mut own = own_acts(command, &mut memory);
+        kubeconfig.follow(command);
+        for act in own.iter_mut().filter(|act| act.aims.is_empty() && act.effect > Effect::Reads) {
+            act.aims.extend(kubeconfig.context_of(command));
+        }
         if !command.hosts.is_empty() {
             own.push(remote::on_host(command, &own));
         }
