@@ -45,7 +45,7 @@ pub fn NewTask(project: Slug, desk: Desk, open: RwSignal<bool>) -> impl IntoView
             <Input label="Description" value=description multiline=true placeholder="What to do and why, in markdown" />
             <div class="row">
                 <Select label="Stage" choices=words::stage_choices() value=stage on_pick=move |it| stage.set(it) />
-                <Select label="Size" choices=words::size_choices() value=size on_pick=move |it| size.set(it) />
+                <Select label="Size" choices=words::size_choices("No size") value=size on_pick=move |it| size.set(it) />
             </div>
         </Form>
     }

@@ -22,9 +22,13 @@ pub fn stage_choices() -> Vec<(String, String)> {
     Stage::ALL.iter().map(|&it| (it.to_string(), stage(it).into())).collect()
 }
 
-pub fn size_choices() -> Vec<(String, String)> {
-    let sizes = Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}")));
-    std::iter::once((String::new(), "No size".into())).chain(sizes).collect()
+pub fn size_choices(none: &str) -> Vec<(String, String)> {
+    none_or(none, Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}"))))
+}
+
+/// For a menu whose first choice, labelled `none`, has the empty value.
+pub fn none_or(none: &str, choices: impl IntoIterator<Item = (String, String)>) -> Vec<(String, String)> {
+    [(String::new(), none.into())].into_iter().chain(choices).collect()
 }
 
 /// For a menu whose values are their own labels.

@@ -9,6 +9,7 @@ use crate::{
         feed::{Feed, Scope},
         form::Select,
         page::Header,
+        words,
     },
     state::projects::Projects,
 };
@@ -19,7 +20,7 @@ pub fn ActivityPage() -> impl IntoView {
     let (project, set_project) = query_signal::<String>("project");
     let filter = move || {
         let named = projects.all.get().into_iter().map(|project| (project.slug.0, project.name));
-        let choices = std::iter::once((String::new(), "All projects".into())).chain(named).collect();
+        let choices = words::none_or("All projects", named);
         let value = Signal::derive(move || project.get().unwrap_or_default());
         let pick = move |slug: String| set_project.set(Some(slug).filter(|slug| !slug.is_empty()));
         view! { <Select label="Project" choices value on_pick=pick /> }

@@ -6,7 +6,7 @@ use shared::{SessionId, Size};
 
 use super::{Desk, walking};
 use crate::{
-    components::{commands::command, form::Select},
+    components::{commands::command, form::Select, words},
     state::{filter::Filter, sessions::Sessions},
 };
 
@@ -51,12 +51,12 @@ pub fn Filters(desk: Desk) -> impl IntoView {
         let ids = sessions.ids(|it| !it.tasks.is_empty() || Some(it.id) == filter.read().agent);
         let named =
             ids.into_iter().filter_map(|id| Some((id.to_string(), sessions.get(id).get_untracked()?.name)));
-        any("Any agent", named)
+        words::none_or("Any agent", named)
     });
     let agent = Signal::derive(move || filter.read().agent.map(|id| id.to_string()).unwrap_or_default());
     let pick_agent =
         move |id: String| show.run(Filter { agent: id.parse().ok().map(SessionId), ..filter.get() });
-    let sizes = any("Any size", Size::ALL.iter().map(|size| (size.to_string(), format!("Size {size}"))));
+    let sizes = words::size_choices("Any size");
     let size = Signal::derive(move || filter.read().size.map(|size| size.to_string()).unwrap_or_default());
     view! {
         <search class="filters" aria-label="Filters" on:change=leave_menu>
@@ -75,10 +75,6 @@ pub fn Filters(desk: Desk) -> impl IntoView {
             <Show when=move || *filter.read() != Filter::default()><a class="btn quiet" href=desk.path.get_value()>"Clear filters"</a></Show>
         </search>
     }
-}
-
-fn any(label: &str, choices: impl Iterator<Item = (String, String)>) -> Vec<(String, String)> {
-    [(String::new(), label.into())].into_iter().chain(choices).collect()
 }
 
 /// A menu that kept the focus would take the board's keys.

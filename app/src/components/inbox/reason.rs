@@ -136,7 +136,7 @@ pub fn ReasonLine(
     shortcut_when("Enter", listens, move || actions.open.run(()));
 
     let snoozes = SNOOZES.iter().map(|(minutes, label)| (minutes.to_string(), (*label).to_owned()));
-    let snoozes = std::iter::once((String::new(), "Snooze…".to_owned())).chain(snoozes).collect();
+    let snoozes = words::none_or("Snooze…", snoozes);
     let reply = move |body| {
         let path = actions.path("/comments");
         async move { api::post::<Written<Comment>>(&path, &NewComment { body }).await }

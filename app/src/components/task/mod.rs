@@ -144,7 +144,7 @@ fn Heading(task: OpenTask) -> impl IntoView {
         <h2>{field::editor(task, Field::Title)}</h2>
         <div class="tags">
             <span class="stage">{menu(Field::Stage, words::stage_choices())}</span>
-            {menu(Field::Size, words::size_choices())}
+            {menu(Field::Size, words::size_choices("No size"))}
             {move || card.read().archived.then(|| tag(Tone::Plain, "Archived"))}
             {move || marks(&card.read())}
             <span class="grow"></span>
