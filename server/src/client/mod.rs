@@ -12,6 +12,9 @@ use shared::{Problem, Role};
 pub use self::launch::ensure_running;
 use crate::home::Home;
 
+/// A quarter of the default, since each run of a hook zeroes two. It still holds the longest header.
+const BUFFER: usize = 32 << 10;
+
 /// For agents on another machine than the server.
 #[derive(clap::Args, Clone)]
 pub struct Remote {
@@ -52,6 +55,7 @@ impl Remote {
 pub fn agent(patience: Option<Duration>) -> ureq::Agent {
     // No proxy and no redirects: either could be sent the token.
     let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+    let config = config.input_buffer_size(BUFFER).output_buffer_size(BUFFER);
     config.timeout_global(patience).timeout_connect(Some(Duration::from_secs(5))).build().into()
 }
 
