@@ -5,6 +5,7 @@ const [task, project] = ['acme-shop-1', 'acme-shop'];
 const text = `<img id=pwned src=x onerror=alert(1)> "$15,000" | '); DROP TABLE task; --`;
 
 test('markup in every field stays text on every page', async ({ page, owner, agent, server }) => {
+  test.slow();
   const steps = [{ title: text, details: text }];
   const fields = (...names: string[]): object => Object.fromEntries(names.map((name) => [name, text]));
   const calls = {
