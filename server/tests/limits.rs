@@ -89,3 +89,18 @@ fn large_bodies_share_a_budget_that_small_ones_do_not_wait_for() {
     drop(stalled);
     large().expect(200);
 }
+
+#[test]
+fn a_refusal_that_needs_no_body_leaves_the_connection_fit_for_the_next_request() {
+    let server = Server::shop("");
+    for request in ["PATCH /api/v1/tasks/1?misspelt=1", "POST /api/v1/nothing", "PUT /api/v1/tasks/1"] {
+        let mut connection = begin(&server, request, 2);
+        // The server has had its chance to answer the head alone.
+        server.get("/projects");
+        connection
+            .write_all(b"{}GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+            .unwrap();
+        let answers = std::io::read_to_string(connection).unwrap();
+        answers.has("HTTP/1.1 40").has("HTTP/1.1 200");
+    }
+}

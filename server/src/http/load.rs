@@ -4,8 +4,8 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Extension,
-    body::HttpBody,
-    extract::Request,
+    body::{Bytes, HttpBody},
+    extract::{FromRequest, Request},
     http::header,
     middleware::Next,
     response::{IntoResponse, Response},
@@ -15,7 +15,7 @@ use shared::ProblemKind;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::MAX_BODY_BYTES;
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 const CONNECTIONS: usize = 1_000;
 /// Of all the requests that are being answered. Small ones do not count, and so never wait.
@@ -58,12 +58,24 @@ pub async fn admit(Extension(Seat(seat)): Extension<Seat>, request: Request, nex
     if size > MAX_BODY_BYTES as u64 {
         return too_large().into_response();
     }
-    match tokio::time::timeout(PATIENCE, ROOM.acquire_many(if size > SMALL { size as u32 } else { 0 })).await
-    {
+    if size <= SMALL {
+        return match received(request).await {
+            Ok(request) => next.run(request).await,
+            Err(error) => error.into_response(),
+        };
+    }
+    match tokio::time::timeout(PATIENCE, ROOM.acquire_many(size as u32)).await {
         Ok(_room) => next.run(request).await,
         Err(_) => refuse(format!(
             "relaybay is reading {} MiB of other requests. Try again in a moment.",
             BODY_BYTES >> 20
         )),
     }
+}
+
+/// A refusal that came before the body would close the connection unannounced, under the client's next request.
+async fn received(request: Request) -> Result<Request> {
+    let (head, body) = request.into_parts();
+    let body = Bytes::from_request(Request::new(body), &()).await?;
+    Ok(Request::from_parts(head, body.into()))
 }
