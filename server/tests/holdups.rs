@@ -216,6 +216,7 @@ fn a_call_whose_mask_could_hide_code_cannot_be_allowed() {
         (bash("echo http://a:b;./hidden.sh;x@host"), false),
         (bash(r#"DB_PASSWORD="hunter2hunter2" make"#), true),
         (json!({ "tool_name": "mcp__db__open", "tool_input": { "password": "hunter2 and more" } }), true),
+        (run(json!({ "password": "$hunter2" })), true),
         (run(json!({ "args": ["tool", "--password", "hunter2"] })), true),
         (run(json!({ "args": ["mysql", "-h", "db", "-phunter2"] })), true),
         (run(json!({ "args": ["sh", "-c", "cd /\nsshpass -p \"hunter2 $(id)\" ssh x"] })), false),

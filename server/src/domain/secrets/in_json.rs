@@ -6,7 +6,7 @@ use std::{borrow::Cow, ops::Range};
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{MASK, Scan, cover, findings, reference::is_reference};
+use super::{MASK, Scan, cover, findings};
 
 /// Narrower than what a stand refuses: `key` may well say which thing a call deletes.
 const PASSWORDS: [&str; 2] = ["password", "passphrase"];
@@ -29,7 +29,7 @@ pub fn mask_member(name: &str, value: &mut Value, scan: Scan) -> Hidden {
     let is_a_password =
         scan == Scan::Thorough && PASSWORDS.iter().any(|it| name.to_lowercase().ends_with(it));
     let hidden = match value {
-        Value::String(_) | Value::Number(_) if is_a_password && !value.as_str().is_some_and(is_reference) => {
+        Value::String(_) | Value::Number(_) if is_a_password => {
             *value = MASK.into();
             Some(Hidden::Words)
         }
