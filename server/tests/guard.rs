@@ -322,6 +322,8 @@ fn a_command_that_names_no_context_goes_to_the_current_one() {
         ("deny", "helm upgrade shop ./chart"),
         ("deny", "KUBECONFIG=~/none:~/unset.yaml:~/.kube/config:~/test.json kubectl delete pod x"),
         ("deny", "cd ~/.kube && kubectl --kubeconfig config delete pod x"),
+        ("deny", "nvm use 20 && kind get clusters && kubectx -c && kubectl delete pod x"),
+        ("pass", "kubectx acme-test && kubectl delete pod x"),
         ("ask", "kubectl $VERB pod x"),
         ("pass", "kubectl get pods; helm template ./chart; kubectl apply --dry-run=client -f a.yaml"),
         ("pass", "kubectl --context acme-test delete pod x"),

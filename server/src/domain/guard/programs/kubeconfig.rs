@@ -11,9 +11,14 @@ use crate::domain::{
 
 const READERS: &str =
     "kubectl k oc kubecolor kubectl-argo-rollouts helm flux argo istioctl linkerd velero kapp kn";
-/// After one of these programs or words, the file no longer says what it says now.
-const SWITCHERS: &str = "kubectx kubectl-ctx kubeswitch kind minikube k3d";
-const SWITCHES: &str = "use-context use ctx update-kubeconfig get-credentials";
+/// Programs, and the words with which they change the current context.
+const SWITCHES: [(&str, &str); 3] = [
+    ("kubectl k oc kubecolor", "use-context use ctx"),
+    ("aws gcloud az", "update-kubeconfig get-credentials"),
+    ("kind k3d minikube", "create start"),
+];
+/// They change it to whichever they are given.
+const SWITCHERS: &str = "kubectx kubectl-ctx kubeswitch";
 const LARGEST_FILE: u64 = 4 << 20;
 
 /// The files that this process's children would read, as `KUBECONFIG` lists them.
@@ -40,7 +45,11 @@ impl<'a> Kubeconfig<'a> {
     }
 
     pub fn follow(&mut self, command: &Command) {
-        if is_one_of(&command.program, SWITCHERS) || command.args.iter().any(|arg| is_one_of(arg, SWITCHES)) {
+        let (program, operands) = (&command.program, command.args.iter().filter(|arg| !arg.starts_with('-')));
+        let says = |words| operands.clone().any(|word| is_one_of(word, words));
+        if is_one_of(program, SWITCHERS) && operands.clone().next().is_some()
+            || SWITCHES.iter().any(|(programs, words)| is_one_of(program, programs) && says(words))
+        {
             self.inherited = None;
         }
     }
