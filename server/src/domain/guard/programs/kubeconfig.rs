@@ -1,6 +1,10 @@
 //! Where a Kubernetes command goes when it names no context.
 
-use std::{env, fs, path::Path};
+use std::{
+    collections::HashMap,
+    env, fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 
@@ -37,11 +41,13 @@ pub struct Kubeconfig<'a> {
     /// `None` if the script runs on another machine, or has switched the context.
     inherited: Option<&'a str>,
     cwd: &'a Path,
+    /// Of each file that has been read.
+    contexts: HashMap<PathBuf, Option<String>>,
 }
 
 impl<'a> Kubeconfig<'a> {
     pub fn new(inherited: Option<&'a str>, cwd: &'a str) -> Self {
-        Self { inherited, cwd: cwd.as_ref() }
+        Self { inherited, cwd: cwd.as_ref(), contexts: HashMap::new() }
     }
 
     pub fn follow(&mut self, command: &Command) {
@@ -55,16 +61,19 @@ impl<'a> Kubeconfig<'a> {
     }
 
     /// The first file that has a current context decides.
-    pub fn context_of(&self, command: &Command) -> Option<String> {
+    pub fn context_of(&mut self, command: &Command) -> Option<String> {
         let is_local = command.hosts.is_empty() && command.around.is_empty();
         let inherited = self.inherited.filter(|_| is_local && is_one_of(&command.program, READERS))?;
         let args = Arguments::of(&command.args, "--kubeconfig");
         let files = args.value("--kubeconfig").or(command.variable("KUBECONFIG")).unwrap_or(inherited);
         let (folder, edits_the_file) =
             (self.cwd.join(&command.folder), args.operands.first() == Some(&"config"));
-        env::split_paths(files)
-            .filter(|_| !edits_the_file)
-            .find_map(|file| context_in(&folder.join(without_tilde(&file))))
+        env::split_paths(files).filter(|_| !edits_the_file).find_map(|file| {
+            self.contexts
+                .entry(folder.join(without_tilde(&file)))
+                .or_insert_with_key(|file| context_in(file))
+                .clone()
+        })
     }
 }
 
